@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(windowcli VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Replay a table through event-time windows as a stream engine would")
+
+option(WINDOWCLI_TESTS "Build the tests" OFF)
+option(WINDOWCLI_WERROR "Treat compiler warnings as errors" OFF)
+set(WINDOWCLI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS ON) # the standard library knows 128-bit integers only with these
+
+# Fused multiply-add would change the last digit of a result from one machine to the next.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # g++ 12 reports it inside std::string's own operator+
+endif()
+if(WINDOWCLI_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(WINDOWCLI_SANITIZE)
+  add_compile_options(-fsanitize=${WINDOWCLI_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${WINDOWCLI_SANITIZE})
+endif()
+
+add_subdirectory(src)
+if(WINDOWCLI_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+include(dependencies.cmake)
+
+# One library for each folder. A folder's headers are reached through a link of its own, so an
+# include of a folder that is not listed after USES does not compile.
+function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  set(headers ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${headers})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${headers}/${name} SYMBOLIC)
+  list(TRANSFORM layer_USES PREPEND windowcli_)
+  add_library(windowcli_${name} STATIC ${sources})
+  target_include_directories(windowcli_${name} PUBLIC ${headers})
+  target_link_libraries(windowcli_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES})
+endfunction()
+
+add_layer(base LIBRARIES fmt::fmt absl::strings absl::flat_hash_map absl::flat_hash_set absl::btree
+                         dependency::utf8proc Threads::Threads)
+add_layer(time USES base LIBRARIES absl::time)
+add_layer(table USES time)

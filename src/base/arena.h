@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "base/number.h"
+
+namespace windowcli {
+
+// Owns text that views point into. Every copy is followed by kReadPadding readable bytes.
+class Arena {
+ public:
+  std::string_view copy(std::string_view text) {
+    if (next_ == nullptr || text.size() > room_) grow(text.size());
+    char* begin = next_;
+    std::copy(text.begin(), text.end(), begin);
+    next_ += text.size();
+    room_ -= text.size();
+    return {begin, text.size()};
+  }
+
+ private:
+  void grow(size_t wanted) {
+    page_size_ = std::min<size_t>(page_size_ * 2, 1 << 18);
+    room_ = std::max(wanted, page_size_);
+    next_ = pages_.emplace_back(room_ + kReadPadding).data();
+  }
+
+  std::vector<std::vector<char>> pages_;
+  char* next_ = nullptr;
+  size_t room_ = 0;
+  size_t page_size_ = 512;
+};
+
+}  // namespace windowcli

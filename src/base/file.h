@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace windowcli {
+
+using ByteSink = std::function<void(std::string_view)>;
+
+// Whoever read our output has gone, which ends the run quietly.
+struct ClosedPipe {};
+
+// An open file whose every failure is an Error that names it.
+class File {
+ public:
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  File(File&& other) noexcept
+      : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+  File& operator=(File&&) = delete;
+  ~File();
+
+  static File open(const std::string& path);
+  // A file with no name, which is gone when it is closed.
+  static File temporary();
+
+  // Returns what is ready, and 0 at the end.
+  size_t read_some(char* out, size_t size) const;
+  size_t read_at(uint64_t offset, char* out, size_t size) const;
+  void write(std::string_view bytes) const;
+  void close();
+
+  int descriptor() const { return descriptor_; }
+  const std::string& name() const { return name_; }
+
+ private:
+  int descriptor_;
+  std::string name_;
+};
+
+std::string read_file(const std::string& path);
+
+// Fails now if write_file(path) could not begin, so that a long run is not wasted.
+void check_writable(const std::string& path);
+// Writes the file whole or not at all. A link is followed, and a file that was there keeps its mode.
+void write_file(const std::string& path, const std::function<void(const ByteSink&)>& write_content);
+void write_file(const std::string& path, std::string_view content);
+
+// "-" stands for standard input.
+bool is_same_file(const std::string& a, const std::string& b);
+
+}  // namespace windowcli

@@ -1,0 +1,123 @@
+#include "base/pipeline.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace windowcli {
+namespace {
+
+class Pipeline {
+ public:
+  Pipeline(unsigned threads, const std::function<ParallelJob()>& next_job)
+      : threads_(threads), next_job_(next_job), outcomes_(threads == 1 ? 1 : 4 * threads) {}
+  Pipeline(const Pipeline&) = delete;
+
+  ~Pipeline() {
+    {
+      const std::lock_guard lock(mutex_);
+      exhausted_ = true;
+    }
+    changed_.notify_all();
+    for (std::thread& helper : helpers_) helper.join();
+  }
+
+  void run() {
+    std::unique_lock lock(mutex_);
+    while (!exhausted_ || finished_ < started_) {
+      std::optional<Outcome>& oldest = outcomes_[finished_ % outcomes_.size()];
+      if (oldest) {
+        finish(*std::exchange(oldest, std::nullopt), lock);
+      } else if (can_start()) {
+        work(lock);
+      } else {
+        changed_.wait(lock);
+      }
+    }
+  }
+
+ private:
+  struct Outcome {
+    OrderedStep step;
+    std::exception_ptr error;
+  };
+
+  bool can_start() const { return !exhausted_ && !taking_ && started_ - finished_ < outcomes_.size(); }
+
+  void work(std::unique_lock<std::mutex>& lock) {
+    const size_t number = started_++;
+    Outcome outcome;
+    ParallelJob job;
+    taking_ = true;
+    unlocked(lock, outcome, [&] { job = next_job_(); });
+    taking_ = false;
+    exhausted_ |= !job;
+    changed_.notify_all();
+    if (job) unlocked(lock, outcome, [&] { outcome.step = std::exchange(job, nullptr)(); });
+    outcomes_[number % outcomes_.size()] = std::move(outcome);
+    changed_.notify_all();
+  }
+
+  template <class Action>
+  static void unlocked(std::unique_lock<std::mutex>& lock, Outcome& outcome, const Action& action) {
+    lock.unlock();
+    try {
+      action();
+    } catch (...) {
+      outcome.error = std::current_exception();
+    }
+    lock.lock();
+  }
+
+  void finish(Outcome outcome, std::unique_lock<std::mutex>& lock) {
+    // Helpers start with the second job, so a small input never pays for a thread.
+    if (++finished_ == 2 && !exhausted_) start_helpers();
+    lock.unlock();
+    changed_.notify_all();
+    if (outcome.error) std::rethrow_exception(outcome.error);
+    if (outcome.step) std::exchange(outcome.step, nullptr)();
+    lock.lock();
+  }
+
+  void start_helpers() {
+    try {
+      while (helpers_.size() + 1 < threads_) helpers_.emplace_back([this] { help(); });
+    } catch (const std::system_error&) {
+      return;  // the machine allows no more threads, and those that exist can do all the work
+    }
+  }
+
+  void help() {
+    std::unique_lock lock(mutex_);
+    while (!exhausted_) {
+      if (can_start()) {
+        work(lock);
+      } else {
+        changed_.wait(lock);
+      }
+    }
+  }
+
+  const unsigned threads_;
+  const std::function<ParallelJob()>& next_job_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<std::optional<Outcome>> outcomes_;  // a ring, by job number
+  size_t started_ = 0;
+  size_t finished_ = 0;
+  bool taking_ = false;
+  bool exhausted_ = false;
+  std::vector<std::thread> helpers_;
+};
+
+}  // namespace
+
+void run_pipeline(unsigned threads, const std::function<ParallelJob()>& next_job) {
+  Pipeline(threads, next_job).run();
+}
+
+}  // namespace windowcli

@@ -1,0 +1,74 @@
+#include "table/column.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/number.h"
+#include "time/date_time.h"
+
+namespace windowcli {
+
+std::string_view Type::name() const {
+  constexpr std::array<std::string_view, 12> kNames = {"NULL",     "BOOLEAN",        "INT",    "BIGINT",
+                                                       "DECIMAL",  "DOUBLE",         "DATE",   "TIMESTAMP",
+                                                       "INTERVAL", "INTERVAL MONTH", "STRING", "ARRAY"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+Column::Column(Type type, size_t size, State state) : type_(type), states_(size, state) {
+  with_storage(type.kind, [&]<class T>(const T&) { values_.emplace<std::vector<T>>(size); });
+}
+
+void append_value(std::string& out, const Type& type, int64_t value) {
+  switch (type.kind) {
+    case Kind::Bool: out += value != 0 ? "true" : "false"; break;
+    case Kind::Date: append_date(out, value); break;
+    case Kind::Timestamp:
+      append_date_time(out, floor_div(value, kMicrosPerSecond),
+                       static_cast<int32_t>(floor_mod(value, kMicrosPerSecond) * 1000));
+      if (type.shows_offset) out += 'Z';
+      break;
+    case Kind::Interval: append_decimal(out, value, 6); break;  // in seconds
+    default: append_integer(out, value);
+  }
+}
+
+void append_value(std::string& out, const Type& type, Int128 value) {
+  append_decimal(out, value, type.scale);
+}
+void append_value(std::string& out, const Type& /*type*/, double value) { append_double(out, value); }
+void append_value(std::string& out, const Type& /*type*/, std::string_view value) { out += value; }
+
+void append_value(std::string& out, const Type& /*type*/, const TextList& value) {
+  out += '[';
+  for (size_t i = 0; i < value.size(); ++i) {
+    if (i > 0) out += ',';
+    append_json_string(out, value[i]);
+  }
+  out += ']';
+}
+
+void append_cell(std::string& out, const Column& column, size_t row) {
+  if (!column.has(row)) return;
+  with_storage(column.type().kind,
+               [&]<class T>(const T&) { append_value(out, column.type(), column.values<T>()[row]); });
+}
+
+void append_json_string(std::string& out, std::string_view text) {
+  out += '"';
+  for (const char c : text) {
+    if (c == '"' || c == '\\') {
+      out += {'\\', c};
+    } else if (c == '\n') {
+      out += "\\n";
+    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7F) {
+      out += fmt::format("\\u{:04x}", static_cast<int>(c));
+    } else {
+      out += c;
+    }
+  }
+  out += '"';
+}
+
+}  // namespace windowcli

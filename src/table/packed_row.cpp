@@ -1,0 +1,67 @@
+#include "table/packed_row.h"
+
+#include <bit>
+
+#include "base/number.h"
+#include "base/text.h"
+
+namespace windowcli {
+namespace {
+
+std::optional<Number> as_number(std::string_view cell) {
+  if (cell.empty() || !(is_digit(cell[0]) || contains("+-.", cell[0]))) return std::nullopt;
+  return parse_number(cell);
+}
+
+template <class T>
+int three_way(const T& a, const T& b) {
+  return a < b ? -1 : static_cast<int>(b < a);
+}
+
+int compare_numbers(const Number& a, const Number& b) {
+  const int sign = three_way<Int128>(a.digits, 0);
+  if (const int order = three_way(sign, three_way<Int128>(b.digits, 0)); order != 0) return order;
+  if (const int order = three_way(a.precision + a.exponent, b.precision + b.exponent); order != 0)
+    return sign * order;
+  const int width = std::max(a.precision, b.precision);
+  return three_way(a.digits * kPowersOfTen[width - a.precision],
+                   b.digits * kPowersOfTen[width - b.precision]);
+}
+
+}  // namespace
+
+std::string pack(const std::vector<std::string>& cells) { return join(cells, {&kCellBreak, 1}); }
+
+int compare_cells(std::string_view a, std::string_view b) {
+  if (a == b) return 0;
+  if (a.empty() || b.empty()) return a.empty() ? -1 : 1;
+  const std::optional<Number> first = as_number(a);
+  const std::optional<Number> second = as_number(b);
+  if (first.has_value() != second.has_value()) return first ? -1 : 1;
+  const int by_value = first && second ? compare_numbers(*first, *second) : 0;
+  return by_value != 0 ? by_value : a.compare(b);
+}
+
+int compare_rows(std::string_view a, std::string_view b) {
+  while (!a.empty() || !b.empty()) {
+    if (const int order = compare_cells(take_cell(a), take_cell(b)); order != 0) return order;
+  }
+  return 0;
+}
+
+uint64_t first_cell_rank(std::string_view row) {
+  // The top two bits tell empty, numbers and text apart.
+  const std::string_view cell = take_cell(row);
+  if (cell.empty()) return 0;
+  if (as_number(cell)) {
+    const auto bits =
+        std::bit_cast<uint64_t>(parse_double(cell).value_or(0) + 0.0);  // adding 0 turns -0 into 0
+    const uint64_t ordered = (bits >> 63) != 0 ? ~bits : bits | (uint64_t{1} << 63);
+    return (uint64_t{1} << 62) | (ordered >> 2);
+  }
+  uint64_t prefix = 0;
+  cell.copy(reinterpret_cast<char*>(&prefix), sizeof prefix);
+  return (uint64_t{1} << 63) | (__builtin_bswap64(prefix) >> 1);
+}
+
+}  // namespace windowcli

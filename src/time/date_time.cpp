@@ -1,0 +1,275 @@
+#include "time/date_time.h"
+
+#include <absl/time/civil_time.h>
+
+#include <array>
+#include <chrono>
+
+#include "base/number.h"
+#include "base/text.h"
+
+namespace windowcli {
+namespace {
+
+constexpr std::array<std::string_view, 12> kMonths = {"january",   "february", "march",    "april",
+                                                      "may",       "june",     "july",     "august",
+                                                      "september", "october",  "november", "december"};
+constexpr std::array<std::string_view, 7> kWeekdays = {"monday", "tuesday",  "wednesday", "thursday",
+                                                       "friday", "saturday", "sunday"};
+
+class DateTimeParser {
+ public:
+  DateTimeParser(std::string_view text, DateOrder order) : rest_(text), order_(order) {}
+
+  std::optional<DateTime> parse() {
+    if (name(kWeekdays)) skip(", ");
+    if (!date()) return std::nullopt;
+    if (!rest_.empty() && !time_separator()) return std::nullopt;
+    if (!rest_.empty() && !(time() && zone())) return std::nullopt;
+    if (year_ < 0 && !(skip(" ") && number(4, 4, year_))) return std::nullopt;  // as `date` prints it
+    const std::optional<int64_t> days = day_number(year_, month_, day_);
+    if (!days || !rest_.empty()) return std::nullopt;
+    result_.seconds += *days * kSecondsPerDay;
+    return result_;
+  }
+
+ private:
+  bool date() {
+    if (month_name()) return date_after_month_name();
+    const size_t digits = count_digits(rest_);
+    if (digits == 8 && rest_.substr(8).starts_with('T')) {
+      return number(4, 4, year_) && number(2, 2, month_) && number(2, 2, day_);
+    }
+    if (digits == 4) {
+      return number(4, 4, year_) && accept("-/.") && (month_name() || number(1, 2, month_)) &&
+             accept("-/.") && number(1, 2, day_);
+    }
+    if (!number(1, 2, day_) || !skip("-/. ")) return false;
+    if (!month_name()) {
+      if (order_ == DateOrder::Unknown || !number(1, 2, month_)) return false;
+      if (order_ == DateOrder::MonthFirst) std::swap(day_, month_);
+    }
+    return skip("-/., ") && count_digits(rest_) == 4 && number(4, 4, year_);
+  }
+
+  bool date_after_month_name() {
+    if (!skip("-/. ") || !number(1, 2, day_)) return false;
+    const std::string_view after_day = rest_;
+    if (!(skip("-/, ") && count_digits(rest_) == 4 && number(4, 4, year_))) rest_ = after_day;
+    return true;
+  }
+
+  bool time_separator() {
+    const bool found = accept("Tt:_") || skip(", ");
+    if (word("at") || accept("@")) skip(" ");
+    return found && !rest_.empty();
+  }
+
+  bool time() {
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+    bool has_seconds = false;
+    if (const size_t digits = count_digits(rest_); digits == 4 || digits == 6) {
+      has_seconds = number(2, 2, hour) && number(2, 2, minute) && number(2, 2, second);
+    } else {
+      if (!number(1, 2, hour) || (accept(":") && !number(2, 2, minute))) return false;
+      has_seconds = accept(":");
+      if (has_seconds && !number(2, 2, second)) return false;
+    }
+    if (has_seconds && accept(".,") && !fraction()) return false;
+    if (!half_of_day(hour)) return false;
+    const bool end_of_day = hour == 24 && minute == 0 && second == 0 && result_.nanos == 0;
+    result_.has_time = true;
+    result_.seconds = hour * 3600 + minute * 60 + second;
+    return (hour < 24 || end_of_day) && minute < 60 && second < 60;
+  }
+
+  bool fraction() {
+    const size_t digits = count_digits(rest_);
+    for (size_t i = 0; i < kNanoDigits; ++i)
+      result_.nanos = result_.nanos * 10 + (i < digits ? rest_[i] - '0' : 0);
+    for (size_t i = kNanoDigits; i < digits; ++i) result_.finer_than_nanos |= rest_[i] != '0';
+    rest_.remove_prefix(digits);
+    return digits > 0;
+  }
+
+  bool half_of_day(int& hour) {
+    const std::string_view before = rest_;
+    if (!word("\u202F")) skip(" ");  // a narrow space, which newer browsers and Java print
+    const bool morning = word("am") || word("a.m.");
+    if (!morning && !word("pm") && !word("p.m.")) {
+      rest_ = before;
+      return true;
+    }
+    if (hour < 1 || hour > 12) return false;
+    hour = hour % 12 + (morning ? 0 : 12);
+    return true;
+  }
+
+  bool zone() {
+    const std::string_view before = rest_;
+    skip(" ");
+    if (word("z") || word("utc") || word("gmt")) result_.offset = 0;
+    const int sign = rest_.starts_with('-') ? -1 : 1;
+    if (accept("+-")) {
+      int hours = 0;
+      int minutes = 0;
+      if (!number(1, 2, hours) || (accept(":") && count_digits(rest_) != 2)) return false;
+      if (count_digits(rest_) > 0 && !number(2, 2, minutes)) return false;
+      if (hours > 23 || minutes > 59) return false;
+      result_.offset = sign * (hours * 3600 + minutes * 60);
+      if (is_zone_name(trim(rest_))) rest_ = {};
+    }
+    if (rest_ == "[UTC]" && result_.offset == 0) rest_ = {};
+    if (!result_.offset) rest_ = before;
+    return true;
+  }
+
+  // After an offset a name adds nothing: Java's [Europe/Paris], JavaScript's (CET), Go's CET.
+  static bool is_zone_name(std::string_view text) {
+    return (text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')')) ||
+           (text.size() <= 5 && std::all_of(text.begin(), text.end(), is_letter));
+  }
+
+  bool month_name() {
+    const std::optional<int> index = name(kMonths);
+    if (index) month_ = *index + 1;
+    return index.has_value();
+  }
+
+  // A whole name, or at least its first three letters.
+  template <size_t N>
+  std::optional<int> name(const std::array<std::string_view, N>& names) {
+    const size_t length = std::find_if_not(rest_.begin(), rest_.end(), is_letter) - rest_.begin();
+    for (size_t i = 0; length >= 3 && i < N; ++i) {
+      if (length <= names[i].size() && word(names[i].substr(0, length))) return static_cast<int>(i);
+    }
+    return std::nullopt;
+  }
+
+  bool number(size_t fewest, size_t most, int& value) {
+    const size_t digits = std::min(count_digits(rest_), most);
+    if (digits < fewest) return false;
+    value = 0;
+    for (size_t i = 0; i < digits; ++i) value = value * 10 + (rest_[i] - '0');
+    rest_.remove_prefix(digits);
+    return true;
+  }
+
+  bool word(std::string_view wanted) {
+    if (rest_.empty() || !same_ignoring_case(rest_.substr(0, wanted.size()), wanted)) return false;
+    rest_.remove_prefix(wanted.size());
+    return true;
+  }
+
+  bool accept(std::string_view characters) {
+    if (rest_.empty() || !contains(characters, rest_[0])) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  bool skip(std::string_view characters) {
+    bool any = false;
+    while (accept(characters)) any = true;
+    return any;
+  }
+
+  std::string_view rest_;
+  DateOrder order_;
+  int year_ = -1;
+  int month_ = 0;
+  int day_ = 0;
+  DateTime result_;
+};
+
+void append_padded(std::string& out, int64_t value, size_t width) {
+  const size_t begin = out.size();
+  append_integer(out, value);
+  if (const size_t length = out.size() - begin; length < width) out.insert(begin, width - length, '0');
+}
+
+void append_pair(std::string& out, char before, int64_t value) {
+  out += {before, static_cast<char>('0' + value / 10), static_cast<char>('0' + value % 10)};
+}
+
+}  // namespace
+
+std::optional<DateTime> parse_date_time(std::string_view text, DateOrder order) {
+  return DateTimeParser(trim(text), order).parse();
+}
+
+std::optional<int64_t> day_number(int year, int month, int day) {
+  if (year < 0 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31) return std::nullopt;
+  const std::chrono::year_month_day date{std::chrono::year(year), std::chrono::month(month),
+                                         std::chrono::day(day)};
+  if (!date.ok()) return std::nullopt;
+  return std::chrono::sys_days(date).time_since_epoch().count();
+}
+
+void append_date(std::string& out, int64_t days) {
+  const absl::CivilDay date = absl::CivilDay(1970, 1, 1) + days;
+  if (date.year() < 0) out += '-';
+  append_padded(out, std::abs(date.year()), 4);
+  append_pair(out, '-', date.month());
+  append_pair(out, '-', date.day());
+}
+
+void append_date_time(std::string& out, int64_t seconds, int32_t nanos, char separator) {
+  append_date(out, floor_div(seconds, kSecondsPerDay));
+  const int64_t of_day = floor_mod(seconds, kSecondsPerDay);
+  append_pair(out, separator, of_day / 3600);
+  append_pair(out, ':', of_day / 60 % 60);
+  append_pair(out, ':', of_day % 60);
+  if (nanos == 0) return;
+  out += '.';
+  append_padded(out, nanos, kNanoDigits);
+  out.erase(out.find_last_not_of('0') + 1);
+}
+
+void append_offset(std::string& out, int32_t offset) {
+  if (offset == 0) {
+    out += 'Z';
+    return;
+  }
+  const int32_t size = std::abs(offset);
+  append_pair(out, offset < 0 ? '-' : '+', size / 3600);
+  append_pair(out, ':', size / 60 % 60);
+  if (size % 60 != 0) append_pair(out, ':', size % 60);
+}
+
+bool QuickIsoReader::read(std::string_view text, DateTime& out, int& fraction_digits) {
+  constexpr size_t kMinuteLength = 16;
+  constexpr size_t kSecondLength = 19;
+  if (text.size() < kSecondLength || text[kMinuteLength] != ':') return false;
+  const uint64_t head = load_word(text.data());
+  const uint64_t tail = load_word(text.data() + 8);
+  if (head != minute_head_ || tail != minute_tail_) {
+    const bool is_iso =
+        text[4] == '-' && text[7] == '-' && text[13] == ':' && !text.substr(11).starts_with("24");
+    const auto minute = is_iso ? parse_date_time(text.substr(0, kMinuteLength)) : std::nullopt;
+    minute_head_ = head;
+    minute_tail_ = tail;
+    minute_ = minute && !minute->offset && all_digits(text.substr(14, 2)) ? std::optional(minute->seconds)
+                                                                          : std::nullopt;
+  }
+  uint64_t second = 0;
+  if (!minute_ || !quick_digits(text.data() + kMinuteLength + 1, 2, second) || second > 59) return false;
+
+  out.offset = text.back() == 'Z' ? std::optional(0) : std::nullopt;
+  text = text.substr(kSecondLength, text.size() - kSecondLength - (out.offset ? 1 : 0));
+  uint64_t fraction = 0;
+  fraction_digits = text.empty() ? 0 : static_cast<int>(text.size() - 1);
+  if (!text.empty() && (text[0] != '.' || fraction_digits > kNanoDigits ||
+                        !quick_unsigned(text.data() + 1, fraction_digits, fraction))) {
+    return false;
+  }
+  out.seconds = *minute_ + static_cast<int64_t>(second);
+  out.nanos =
+      static_cast<int32_t>(fraction * static_cast<uint64_t>(kPowersOfTen[kNanoDigits - fraction_digits]));
+  out.has_time = true;
+  out.finer_than_nanos = false;
+  return true;
+}
+
+}  // namespace windowcli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace windowcli {
+
+inline constexpr int64_t kSecondsPerDay = 86'400;
+inline constexpr int kNanoDigits = 9;
+
+// A date-time as it was written.
+struct DateTime {
+  int64_t seconds = 0;  // on the writer's clock, since its 1970-01-01T00:00:00
+  int32_t nanos = 0;
+  std::optional<int32_t> offset;  // seconds ahead of UTC
+  bool has_time = false;
+  bool finer_than_nanos = false;
+};
+
+// How 03/04/2024 is read. With Unknown it is not read at all.
+enum class DateOrder { Unknown, DayFirst, MonthFirst };
+
+// ISO 8601, and the spellings of databases, spreadsheets and logs.
+std::optional<DateTime> parse_date_time(std::string_view text, DateOrder order = DateOrder::Unknown);
+
+// Days since 1970-01-01, if there is such a date.
+std::optional<int64_t> day_number(int year, int month, int day);
+
+void append_date(std::string& out, int64_t days);
+// 2024-03-31T01:00:00, with a fraction only if there is one.
+void append_date_time(std::string& out, int64_t seconds, int32_t nanos, char separator = 'T');
+// Z or +01:00.
+void append_offset(std::string& out, int32_t offset);
+
+// Reads the commonest form, 2024-03-31T01:00:00[.fraction][Z], several times faster than parse_date_time,
+// to which it leaves the rest. The text must be padded as for quick_integer.
+class QuickIsoReader {
+ public:
+  bool read(std::string_view text, DateTime& out, int& fraction_digits);
+
+ private:
+  // Neighbouring rows nearly always share their first sixteen bytes, which name a minute.
+  uint64_t minute_head_ = 0;
+  uint64_t minute_tail_ = 0;
+  std::optional<int64_t> minute_;
+};
+
+}  // namespace windowcli
