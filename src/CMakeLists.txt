@@ -18,3 +18,4 @@ add_layer(base LIBRARIES fmt::fmt absl::strings absl::flat_hash_map absl::flat_h
                          dependency::utf8proc Threads::Threads)
 add_layer(time USES base LIBRARIES absl::time)
 add_layer(table USES time)
+add_layer(input USES table LIBRARIES simdjson::simdjson dependency::fccp dependency::zlib dependency::zstd)

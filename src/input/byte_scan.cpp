@@ -1,0 +1,107 @@
+#include "input/byte_scan.h"
+
+#include <memory>
+
+#include "base/number.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace windowcli {
+namespace {
+
+Census portable_census(std::string_view text) {
+  Census census;
+  for (const char c : text) {
+    census.line_ends += c == '\n';
+    census.is_ascii &= (c & 0x80) == 0;
+    census.has_nul |= c == '\0';
+  }
+  return census;
+}
+
+size_t portable_find(std::string_view text, std::array<char, 3> bytes, uint32_t* out) {
+  size_t count = 0;
+  for (uint32_t at = 0; at < text.size(); ++at) {
+    out[count] = at;
+    count += (text[at] == bytes[0]) | (text[at] == bytes[1]) | (text[at] == bytes[2]);
+  }
+  return count;
+}
+
+#ifdef __x86_64__
+#define WINDOWCLI_AVX2 __attribute__((target("avx2,bmi,popcnt")))
+
+WINDOWCLI_AVX2 __m256i load(const char* bytes) {
+  return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
+}
+WINDOWCLI_AVX2 uint32_t bits_of(__m256i flags) { return static_cast<uint32_t>(_mm256_movemask_epi8(flags)); }
+WINDOWCLI_AVX2 __m256i equal(__m256i bytes, char c) { return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(c)); }
+
+WINDOWCLI_AVX2 uint64_t matches(const char* text, std::array<char, 3> wanted) {
+  const __m256i bytes = load(text);
+  return bits_of(equal(bytes, wanted[0]) | equal(bytes, wanted[1]) | equal(bytes, wanted[2]));
+}
+
+WINDOWCLI_AVX2 Census avx2_census(std::string_view text) {
+  const size_t whole = text.size() / 32 * 32;
+  Census census = portable_census(text.substr(whole));
+  __m256i high_bits = _mm256_setzero_si256();
+  __m256i nuls = _mm256_setzero_si256();
+  for (size_t at = 0; at < whole; at += 32) {
+    const __m256i bytes = load(text.data() + at);
+    census.line_ends += _mm_popcnt_u32(bits_of(equal(bytes, '\n')));
+    high_bits |= bytes;
+    nuls |= equal(bytes, '\0');
+  }
+  census.is_ascii &= bits_of(high_bits) == 0;
+  census.has_nul |= bits_of(nuls) != 0;
+  return census;
+}
+
+WINDOWCLI_AVX2 size_t avx2_find(std::string_view text, std::array<char, 3> bytes, uint32_t* out) {
+  size_t count = 0;
+  for (size_t at = 0; at < text.size(); at += 64) {
+    uint64_t found = matches(text.data() + at, bytes) | (matches(text.data() + at + 32, bytes) << 32);
+    if (text.size() - at < 64) found &= (uint64_t{1} << (text.size() - at)) - 1;
+    uint32_t* next = out + count;
+    count += _mm_popcnt_u64(found);
+    // Eight at a time, needed or not: a loop of varying length would be mispredicted.
+    do {
+      for (int i = 0; i < 8; ++i, found = _blsr_u64(found))
+        next[i] = static_cast<uint32_t>(at + _tzcnt_u64(found));
+      next += 8;
+    } while (found != 0);
+  }
+  return count;
+}
+#endif
+
+}  // namespace
+
+const ByteScanner& portable_scanner() {
+  static constexpr ByteScanner kPortable{portable_census, portable_find};
+  return kPortable;
+}
+
+const ByteScanner& best_scanner() {
+#ifdef __x86_64__
+  static constexpr ByteScanner kAvx2{avx2_census, avx2_find};
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) return kAvx2;
+#endif
+  return portable_scanner();
+}
+
+std::span<const uint32_t> find_bytes(std::string_view text, std::array<char, 3> bytes) {
+  // Not a vector, which would touch all of a buffer that is mostly never used.
+  thread_local std::unique_ptr<uint32_t[]> positions;
+  thread_local size_t room = 0;
+  if (room < text.size() + kReadPadding) {
+    positions = std::make_unique_for_overwrite<uint32_t[]>(text.size() + kReadPadding);
+    room = text.size() + kReadPadding;
+  }
+  return {positions.get(), best_scanner().find(text, bytes, positions.get())};
+}
+
+}  // namespace windowcli

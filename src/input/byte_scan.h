@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+// The loops that touch every byte of the input. Text must be followed by kReadPadding readable bytes.
+namespace windowcli {
+
+struct Census {
+  int64_t line_ends = 0;
+  bool is_ascii = true;
+  bool has_nul = false;
+
+  bool operator==(const Census&) const = default;
+};
+
+struct ByteScanner {
+  Census (*census)(std::string_view text);
+  // Writes the position of each of these bytes, and returns how many there are.
+  // `out` needs room for text.size() + kReadPadding of them.
+  size_t (*find)(std::string_view text, std::array<char, 3> bytes, uint32_t* out);
+};
+
+const ByteScanner& portable_scanner();
+// With the vector instructions of this processor, if it has them.
+const ByteScanner& best_scanner();
+
+// The positions last until this thread calls again.
+std::span<const uint32_t> find_bytes(std::string_view text, std::array<char, 3> bytes);
+
+}  // namespace windowcli

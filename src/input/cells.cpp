@@ -1,0 +1,27 @@
+#include "input/cells.h"
+
+#include <fmt/core.h>
+
+#include "base/phrases.h"
+
+namespace windowcli {
+
+std::string BadRow::describe(std::string_view file) const {
+  if (column.empty()) return fmt::format("{}, line {}: {}", file, line, cause);
+  return fmt::format("{}, line {}, column {}: {}", file, line, quote(column), cause);
+}
+
+Cells Cells::copy_row(size_t row) const {
+  Cells copy{.lines = {lines[row]}};
+  for (const TextColumn& column : columns) {
+    copy.columns.push_back({column[row].data() == nullptr ? column[row] : copy.arena.copy(column[row])});
+  }
+  return copy;
+}
+
+void Cells::remove_rows(const std::vector<bool>& is_removed) {
+  windowcli::remove_rows(lines, is_removed);
+  for (TextColumn& column : columns) windowcli::remove_rows(column, is_removed);
+}
+
+}  // namespace windowcli

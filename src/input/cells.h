@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/arena.h"
+
+namespace windowcli {
+
+// A row that cannot be read, and why.
+struct BadRow {
+  int64_t line = 0;
+  std::string column;  // empty if the fault is the whole row's
+  std::string cause;
+  bool takes_later_rows = false;  // so that it cannot be skipped
+
+  std::string describe(std::string_view file) const;
+};
+
+// The input has shown that something guessed from its beginning is wrong. The run starts over.
+struct BrokenGuess {
+  BadRow row;  // what it amounts to if the run cannot
+};
+
+// Text that is padded as for quick_integer. A view of nothing at all, as against an empty one, is JSON's
+// null.
+using TextColumn = std::vector<std::string_view>;
+
+// The wanted columns of some rows, still as text.
+struct Cells {
+  std::vector<int64_t> lines;
+  std::vector<TextColumn> columns;
+  std::vector<BadRow> bad_rows;  // which are not among `lines`
+
+  std::shared_ptr<const void> input;  // with `arena`, owns the text
+  Arena arena;
+
+  size_t size() const { return lines.size(); }
+  void remove_rows(const std::vector<bool>& is_removed);
+  Cells copy_row(size_t row) const;
+};
+
+// Removes the marked rows from a column, unless the column is not in use.
+template <class T>
+void remove_rows(std::vector<T>& column, const std::vector<bool>& is_removed) {
+  size_t kept = 0;
+  for (size_t row = 0; row < column.size(); ++row) {
+    if (!is_removed[row]) column[kept++] = column[row];
+  }
+  column.resize(kept);
+}
+
+}  // namespace windowcli

@@ -1,0 +1,186 @@
+// The half of ColumnReader that reads times.
+#include <fmt/core.h>
+
+#include "base/phrases.h"
+#include "input/column_reader.h"
+
+namespace windowcli {
+namespace {
+
+// What 64 bits of nanoseconds can hold.
+constexpr int64_t kFarthestSecond = std::numeric_limits<int64_t>::max() / 1'000'000'000 - 1;
+
+std::string offset_text(int32_t offset) {
+  std::string text;
+  append_offset(text, offset);
+  return text;
+}
+
+// The largest count of ticks that a column may hold, either side of 0.
+Int128 farthest_tick(const TimeRule& rule) {
+  return rule.is_epoch_count ? kFarthestSecond * kPowersOfTen[rule.tick_decimals]
+                             : std::numeric_limits<Tick>::max();
+}
+
+// Reads the times that are written in the commonest ways, and leaves the rest to ColumnReader::read_time.
+class QuickTimes {
+ public:
+  QuickTimes(const Reading& reading, const TimeRule& rule)
+      : reading_(reading),
+        rule_(rule),
+        shift_(rule.tick_decimals - rule.unit_decimals - reading.type.scale),
+        factor_(static_cast<int64_t>(kPowersOfTen[std::abs(shift_)])),
+        farthest_(static_cast<int64_t>(farthest_tick(rule) / (shift_ > 0 ? factor_ : 1))) {}
+
+  bool whole_number(std::string_view cell, Tick& ticks) const {
+    return quick_integer(cell, ticks) && rescale(ticks);
+  }
+
+  bool decimal(std::string_view cell, Tick& ticks) const {
+    Int128 units = 0;
+    if (reading_.decimal_mark != '.' || !quick_decimal(cell, 18, reading_.type.scale, units)) return false;
+    ticks = static_cast<Tick>(units);
+    return fits<Tick>(units) && rescale(ticks);
+  }
+
+  bool date_time(std::string_view cell, Tick& ticks) {
+    int digits = 0;
+    if (!iso_.read(cell, time_, digits)) return false;
+    if (digits > reading_.type.scale && second_decimals(time_) > reading_.type.scale) return false;
+    if (time_.offset ? !reading_.type.shows_offset : !reading_.has_local_times) return false;
+    const std::optional<int32_t> offset = time_.offset || !rule_.zone ? 0 : zone_offset();
+    const int64_t seconds = time_.seconds - offset.value_or(0);
+    if (!offset || std::abs(seconds) > kFarthestSecond) return false;
+    ticks = seconds * static_cast<int64_t>(kPowersOfTen[rule_.tick_decimals]) +
+            time_.nanos / static_cast<int32_t>(kPowersOfTen[kNanoDigits - rule_.tick_decimals]);
+    return true;
+  }
+
+ private:
+  bool rescale(Tick& ticks) const {
+    if (shift_ < 0) ticks = floor_div(ticks, factor_);
+    if (ticks > farthest_ || ticks < -farthest_) return false;
+    if (shift_ > 0) ticks *= factor_;
+    return shift_ >= 0 || rule_.rounding == Rounding::Down;
+  }
+
+  std::optional<int32_t> zone_offset() {
+    if (time_.seconds != located_second_) {
+      located_second_ = time_.seconds;
+      located_ = rule_.zone->locate(time_.seconds);
+    }
+    return located_.occurs == Zone::Local::Occurs::Once ? std::optional(located_.offset) : std::nullopt;
+  }
+
+  const Reading& reading_;
+  const TimeRule& rule_;
+  int shift_;
+  int64_t factor_;
+  int64_t farthest_;
+  QuickIsoReader iso_;
+  DateTime time_;
+  int64_t located_second_ = std::numeric_limits<int64_t>::min();
+  Zone::Local located_;
+};
+
+}  // namespace
+
+std::variant<Tick, std::string> ticks_of(const DateTime& time, const TimeRule& rule) {
+  int32_t offset = time.offset.value_or(0);
+  if (!time.offset && rule.zone) {
+    const Zone::Local local = rule.zone->locate(time.seconds);
+    if (local.occurs == Zone::Local::Occurs::Never) {
+      return fmt::format("never happens in {}, where the clocks skip it. Check --timezone",
+                         rule.zone->name());
+    }
+    if (local.occurs == Zone::Local::Occurs::Twice) {
+      return fmt::format("happens twice in {}, at {} and at {}. Write it with its offset", rule.zone->name(),
+                         offset_text(local.offset), offset_text(local.other_offset));
+    }
+    offset = local.offset;
+  }
+  const int64_t seconds = time.seconds - offset;
+  if (std::abs(seconds) > kFarthestSecond) return "is outside the years 1678 to 2261";
+  return static_cast<Tick>(seconds * kPowersOfTen[rule.tick_decimals] +
+                           time.nanos / kPowersOfTen[kNanoDigits - rule.tick_decimals]);
+}
+
+std::vector<Tick> ColumnReader::read_times(const TextColumn& cells, std::span<const int64_t> lines,
+                                           const TimeRule& rule, Faults& faults,
+                                           std::vector<size_t>& missing) const {
+  std::vector<Tick> times(cells.size());
+  const auto read_slowly = [&](size_t row) {
+    const std::string_view cell = cells[row];
+    times[row] = 0;
+    if (is_null_word(cell)) return missing.push_back(row);
+    const std::variant<Tick, std::string> time = read_time(cell, rule);
+    if (const Tick* ticks = std::get_if<Tick>(&time)) {
+      times[row] = *ticks;
+    } else {
+      reject(cell, row, lines[row], fmt::format("{} {}", quote(cell), std::get<std::string>(time)), faults);
+    }
+  };
+  const auto read_all = [&](auto read_quickly) {
+    for (size_t row = 0; row < cells.size(); ++row) {
+      if (!read_quickly(cells[row], times[row])) [[unlikely]]
+        read_slowly(row);
+    }
+  };
+
+  QuickTimes quick(reading_, rule);
+  if (reading_.type.kind == Kind::Timestamp && !spelling_.pattern) {
+    read_all([&](std::string_view cell, Tick& ticks) { return quick.date_time(cell, ticks); });
+  } else if (reading_.type.kind != Kind::Decimal) {
+    read_all([](std::string_view, Tick&) { return false; });
+  } else if (reading_.type.scale == 0) {
+    read_all([&](std::string_view cell, Tick& ticks) { return quick.whole_number(cell, ticks); });
+  } else {
+    read_all([&](std::string_view cell, Tick& ticks) { return quick.decimal(cell, ticks); });
+  }
+  return times;
+}
+
+std::variant<Tick, std::string> ColumnReader::read_time(std::string_view cell, const TimeRule& rule) const {
+  const auto fits_scale = [this](int decimals) {
+    return decimals <= reading_.type.scale || reading_.is_rounded;
+  };
+  if (reading_.type.kind == Kind::Timestamp) {
+    const std::optional<DateTime> time = fitting_date_time(cell);
+    const bool is_like_the_rest =
+        time && fits_scale(second_decimals(*time)) && (time->offset || reading_.has_local_times);
+    if (!is_like_the_rest) return why_not_a_time(cell);
+    return ticks_of(*time, rule);
+  }
+  const std::optional<WrittenNumber> written =
+      reading_.type.kind == Kind::Null ? std::nullopt : fitting_number(cell);
+  if (!written || !fits_scale(written->number.scale())) return why_not_a_time(cell);
+  const std::optional<Int128> ticks =
+      in_units(written->number, rule.tick_decimals - rule.unit_decimals, rule.rounding);
+  if (ticks && fits<Tick>(*ticks) && (!rule.is_epoch_count || magnitude(*ticks) <= farthest_tick(rule))) {
+    return static_cast<Tick>(*ticks);
+  }
+  if (rule.is_epoch_count) return "is outside the years 1678 to 2261. Check --time-unit";
+  if (rule.tick_decimals == 0) return "overflows the range of times, which is that of a 64-bit integer";
+  return fmt::format(
+      "overflows the range of times: 64 bits do not hold it to the {} that the times and settings need",
+      counted(rule.tick_decimals, "decimal"));
+}
+
+std::string ColumnReader::why_not_a_time(std::string_view cell) const {
+  const bool has_dates = reading_.type.kind == Kind::Timestamp;
+  const bool is_number = read_number(cell, '.') || read_number(cell, ',');
+  const bool is_date =
+      parse_date_time(cell, DateOrder::DayFirst) || parse_date_time(cell, DateOrder::MonthFirst);
+  if (spelling_.pattern && (has_dates || !is_number))
+    return fmt::format("does not match --time-format {}", quote(spelling_.pattern->text()));
+  if (is_date && has_dates)
+    return "has its day and month in the other order than the cells before it. Mend it, or give "
+           "--time-format";
+  if (is_date) return "is a date-time, but the times before it are numbers";
+  if (is_number && has_dates) return "is a number, but the times before it are date-times";
+  if (is_number)
+    return "is not a finite number with the decimal mark of the times before it. Mend it, or give --decimal";
+  return "is not a time. Write a number or a date-time such as 2024-03-31T01:00:00, or give --time-format";
+}
+
+}  // namespace windowcli

@@ -1,0 +1,207 @@
+#include "input/csv.h"
+
+#include <numeric>
+
+#include "base/error.h"
+#include "base/phrases.h"
+#include "input/byte_scan.h"
+#include "input/fccp.h"
+
+namespace windowcli {
+namespace {
+
+constexpr char kQuote = '"';
+
+std::string_view without_return(std::string_view cell) {
+  while (cell.ends_with('\r')) cell.remove_suffix(1);
+  return cell;
+}
+
+// A quote is special only at the start of a cell.
+bool opens_cell(std::string_view text, size_t quote, char delimiter) {
+  while (quote > 0 && text[quote - 1] == ' ' && delimiter != ' ') --quote;
+  return quote == 0 || text[quote - 1] == delimiter || text[quote - 1] == '\n';
+}
+
+// Walks the delimiters, quotes and line ends of a chunk, one record at a time.
+class RecordScanner {
+ public:
+  using Record = CsvFormat::Record;
+
+  RecordScanner(const Chunk& chunk, char delimiter, bool trims_cells, Arena& arena)
+      : text_(chunk.text),
+        marks_(find_bytes(chunk.text, {delimiter, '\n', kQuote})),
+        delimiter_(delimiter),
+        trims_cells_(trims_cells),
+        line_(chunk.first_line),
+        arena_(arena) {}
+
+  bool next(Record& record) {
+    if (next_ == marks_.size()) return false;
+    record.cells.clear();
+    record.line = line_;
+    record.fault = Record::Fault::None;
+    do {
+      const size_t mark = marks_[next_];
+      const bool is_quoted = text_[mark] == kQuote && (mark == begin_ || opens_cell(text_, mark, delimiter_));
+      const std::string_view cell = is_quoted ? quoted_cell(record) : bare_text();
+      // Past the limit only the fact that there are too many matters.
+      if (record.cells.size() <= kMostColumns || !cell.empty()) record.cells.push_back(cell);
+      if (record.cells.size() > kMostColumns + 2) record.cells.pop_back();
+    } while (text_[begin_ - 1] != '\n');
+    ++line_;
+    record.end = begin_;
+    return true;
+  }
+
+ private:
+  // Up to the next delimiter or line end, which it passes.
+  std::string_view bare_text() {
+    while (text_[marks_[next_]] == kQuote) ++next_;
+    const size_t end = marks_[next_++];
+    const std::string_view cell(text_.data() + begin_, end - begin_);
+    begin_ = end + 1;
+    if (trims_cells_) return trim(cell);
+    return text_[end] == '\n' ? without_return(cell) : cell;
+  }
+
+  std::string_view quoted_cell(Record& record) {
+    const size_t open = marks_[next_++];
+    bool needs_cleaning = false;
+    for (; next_ < marks_.size(); ++next_) {
+      const size_t mark = marks_[next_];
+      if (text_[mark] == delimiter_) continue;
+      if (text_[mark] == kQuote && text_[mark + 1] != kQuote) break;
+      needs_cleaning = true;
+      if (text_[mark] == kQuote) {
+        ++next_;
+      } else {
+        ++line_;
+      }
+    }
+    if (next_ == marks_.size()) {
+      begin_ = text_.size();
+      return fault(record, Record::Fault::UnclosedQuote, text_.substr(open, text_.find('\n', open) - open));
+    }
+    const size_t close = marks_[next_++];
+    begin_ = close + 1;
+    if (!trim(bare_text()).empty())
+      return fault(record, Record::Fault::TextAfterQuote, text_.substr(open, begin_ - 1 - open));
+    const std::string_view quoted(text_.data() + open, close + 1 - open);
+    return needs_cleaning ? clean(quoted) : std::string_view(quoted.data() + 1, quoted.size() - 2);
+  }
+
+  // A line break inside a cell is the same whatever the file's line ends are.
+  std::string_view clean(std::string_view quoted) {
+    std::string copy = replace_all(quoted, "\r\n", "\n");
+    char* begin = copy.data();
+    char* end = begin + copy.size();
+    io::double_quote_escape<',', kQuote>::unescape(begin, end);
+    return arena_.copy({begin, static_cast<size_t>(end - begin)});
+  }
+
+  static std::string_view fault(Record& record, Record::Fault kind, std::string_view cell) {
+    record.fault = kind;
+    record.faulty_cell = std::min(record.cells.size(), kMostColumns);
+    return cell;
+  }
+
+  std::string_view text_;
+  std::span<const uint32_t> marks_;
+  char delimiter_;
+  bool trims_cells_;
+  int64_t line_;
+  Arena& arena_;
+  size_t next_ = 0;   // in marks_
+  size_t begin_ = 0;  // of the next cell
+};
+
+BadRow describe_fault(const CsvFormat::Record& record, const Header& header) {
+  const std::string cell = quote(record.cells[record.faulty_cell]);
+  const bool is_unclosed = record.fault == CsvFormat::Record::Fault::UnclosedQuote;
+  return {record.line, record.faulty_cell < header.size() ? header[record.faulty_cell].name : "",
+          fmt::format("{} {}. A quote inside a quoted cell is written twice", cell,
+                      is_unclosed ? "opens a quote that is never closed" : "goes on after its closing quote"),
+          is_unclosed};
+}
+
+}  // namespace
+
+Format::Cut CsvFormat::cut(std::string_view lines, bool is_all) {
+  if (is_all || !contains(lines, kQuote)) return {lines.size()};
+  const std::span<const uint32_t> marks = find_bytes(lines, {'\n', kQuote, kQuote});
+  size_t whole = 0;
+  bool is_quoted = false;
+  for (size_t i = 0; i < marks.size(); ++i) {
+    const size_t mark = marks[i];
+    if (lines[mark] == '\n') {
+      if (!is_quoted) whole = mark + 1;
+    } else if (!is_quoted) {
+      is_quoted = opens_cell(lines, mark, delimiter_);
+    } else if (lines[mark + 1] == kQuote) {
+      ++i;
+    } else {
+      is_quoted = false;
+    }
+  }
+  return {whole};
+}
+
+void CsvFormat::for_each_record(const Chunk& chunk, Arena& arena,
+                                const std::function<bool(const Record&)>& visit) const {
+  RecordScanner scanner(chunk, delimiter_, trims_cells_, arena);
+  Record record;
+  while (scanner.next(record) && visit(record)) {
+  }
+}
+
+Cells CsvFormat::split(const Chunk& chunk, std::span<const size_t> wanted) const {
+  Cells cells = cells_for(chunk, wanted.size());
+  if (split_plain(chunk, wanted, cells)) return cells;
+  for_each_record(chunk, cells.arena, [&](const Record& record) {
+    if (record.fault == Record::Fault::None) {
+      add_row(cells, record.line, record.cells, header, wanted,
+              "Quote cells that hold the delimiter, or check --delimiter");
+    } else {
+      cells.bad_rows.push_back(describe_fault(record, header));
+    }
+    return true;
+  });
+  return cells;
+}
+
+// The usual chunk has no quotes and every row as wide as the header, so each cell is at a known place
+// among the delimiters. Returns false, having changed nothing, for any other.
+bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, Cells& cells) const {
+  const char* text = chunk.text.data();
+  const size_t width = header.size();
+  const auto rows = static_cast<size_t>(chunk.line_count);
+  if (trims_cells_ || contains(chunk.text, kQuote)) return false;
+  const std::span<const uint32_t> ends = find_bytes(chunk.text, {delimiter_, '\n', '\n'});
+  if (ends.size() != rows * width) return false;
+  for (size_t row = 0, begin = 0; row < rows; ++row) {
+    const size_t end = ends[row * width + width - 1];
+    if (text[end] != '\n') return false;
+    const bool may_be_blank = static_cast<unsigned char>(text[begin]) <= ' ' || text[begin] == delimiter_;
+    const auto is_blank = [this](char c) { return is_space(c) || c == delimiter_; };
+    if (may_be_blank && std::all_of(text + begin, text + end, is_blank)) return false;
+    begin = end + 1;
+  }
+
+  cells.lines.resize(rows);
+  std::iota(cells.lines.begin(), cells.lines.end(), chunk.first_line);
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    TextColumn& column = cells.columns[i];
+    column.resize(rows);
+    for (size_t row = 0, at = wanted[i]; row < rows; ++row, at += width) {
+      const uint32_t begin = at == 0 ? 0 : ends[at - 1] + 1;
+      column[row] = {text + begin, ends[at] - begin};
+    }
+    if (wanted[i] + 1 == width && contains(chunk.text, '\r')) {
+      for (std::string_view& cell : column) cell = without_return(cell);
+    }
+  }
+  return true;
+}
+
+}  // namespace windowcli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "base/text.h"
+
+namespace windowcli {
+
+inline constexpr size_t kMostColumns = 100'000;
+
+struct Field {
+  enum class Use {
+    Data,
+    RowId,   // Pathway's unnamed first column: not data, but part of what a correction repeats
+    Hidden,  // an index column, or a JSON object whose members are columns of their own
+  };
+
+  std::string name;
+  Use use = Use::Data;
+};
+
+class Header {
+ public:
+  Header() = default;
+  explicit Header(std::vector<Field> fields) : fields_(std::move(fields)) {}
+
+  // The exact name wins; failing that, case, spaces and underscores do not matter. Fails if two columns
+  // match.
+  std::optional<size_t> find(std::string_view name) const;
+  std::optional<size_t> find_exact(std::string_view name) const;
+  std::vector<size_t> columns_of(Field::Use use) const;
+  Names data_names() const;
+
+  size_t size() const { return fields_.size(); }
+  const Field& operator[](size_t column) const { return fields_[column]; }
+
+ private:
+  std::vector<Field> fields_;
+};
+
+// The form in which "Event Time", "eventTime" and "event_time" are equal, but "time" and "__time__" are not.
+std::string loose_name(std::string_view name);
+
+// How many of the wanted names are among the cells, which is how a header is told from a title.
+size_t count_names(const Names& wanted, const std::vector<std::string_view>& cells);
+
+}  // namespace windowcli

@@ -1,0 +1,162 @@
+#include "input/json_lines.h"
+
+#include <simdjson.h>
+
+#include <functional>
+
+#include "base/error.h"
+#include "base/phrases.h"
+
+namespace windowcli {
+namespace {
+
+namespace json = simdjson::ondemand;
+
+static_assert(kReadPadding >= simdjson::SIMDJSON_PADDING);
+
+struct Member {
+  enum class Shape { Scalar, String, Null, Object };
+
+  const std::string& name;
+  Shape shape;
+  std::string_view text;  // as it was written; of a string, only until the next line is read
+};
+
+// Visits every field of an object, checking all of the line on the way.
+class LineWalker {
+ public:
+  using Visitor = std::function<void(const Member&)>;
+
+  explicit LineWalker(Visitor visit) : visit_(std::move(visit)) {}
+
+  // Returns what is wrong with the line, if anything.
+  std::optional<std::string> walk(std::string_view line) {
+    try {
+      name_.clear();
+      document_ = parser_.iterate(line.data(), line.size(), line.size() + kReadPadding);
+      if (!line.starts_with('{')) throw simdjson::simdjson_error(simdjson::INCORRECT_TYPE);
+      walk_object(document_.get_object(), 1, true);
+      if (document_.current_location().error() == simdjson::SUCCESS)
+        throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
+      return std::nullopt;
+    } catch (const simdjson::simdjson_error& problem) {
+      if (problem.error() == simdjson::MEMALLOC) throw std::bad_alloc();
+      if (problem.error() == simdjson::DEPTH_ERROR)
+        return fmt::format("the JSON is nested deeper than the limit of {}", kDeepestJson);
+      return fmt::format(
+          "{} is not valid JSON, or not one whole object. JSON Lines has one on each line, which "
+          "`jq -c` writes",
+          quote(line));
+    }
+  }
+
+ private:
+  void walk_object(json::object object, int depth, bool is_named) {
+    const size_t prefix = name_.size();
+    for (json::field field : object) {
+      name_.resize(prefix);
+      if (depth > 1) name_ += '.';
+      name_ += std::string_view(field.unescaped_key());
+      walk_value(field.value(), depth, is_named);
+    }
+    name_.resize(prefix);
+  }
+
+  // What is inside an array has no name, and is only checked.
+  void walk_value(json::value value, int depth, bool is_named) {
+    std::string_view text = trim(value.raw_json_token());
+    Member::Shape shape = Member::Shape::Scalar;
+    if (text.starts_with('{') || text.starts_with('[')) {
+      if (depth >= kDeepestJson) throw simdjson::simdjson_error(simdjson::DEPTH_ERROR);
+      if (text[0] == '{') {
+        shape = Member::Shape::Object;
+        walk_object(value.get_object(), depth + 1, is_named);
+      } else {
+        for (json::value element : value.get_array()) walk_value(element, depth + 1, false);
+      }
+      const char* end = document_.current_location();
+      text = trim({text.data(), static_cast<size_t>(end - text.data())});
+    } else if (text.starts_with('"')) {
+      shape = Member::Shape::String;
+      text = value.get_string();
+    } else if (text == "null") {
+      shape = Member::Shape::Null;
+    } else if (!parse_number(text) && !is_one_of(text, {"true", "false", "NaN", "Infinity", "-Infinity"})) {
+      throw simdjson::simdjson_error(simdjson::TAPE_ERROR);  // Python writes those last three
+    }
+    if (is_named) visit_({name_, shape, text});
+  }
+
+  Visitor visit_;
+  json::parser parser_;
+  json::document document_;
+  std::string name_;
+};
+
+}  // namespace
+
+void JsonFields::discover(const Chunk& chunk, const Names& wanted, bool keeps_all) {
+  LineWalker walker([&](const Member& member) {
+    const bool is_object = member.shape == Member::Shape::Object;
+    if (const std::optional<size_t> known = find(member.name)) {
+      if (!is_object && member.shape != Member::Shape::Null) fields_[*known].use = Field::Use::Data;
+      return;
+    }
+    if (!keeps_all && count_names(wanted, {member.name}) == 0) return;
+    if (fields_.size() == kMostColumns)
+      fail("the JSON has more fields than the limit of {} columns", with_commas(kMostColumns));
+    positions_.emplace(member.name, fields_.size());
+    fields_.push_back({member.name, is_object ? Field::Use::Hidden : Field::Use::Data});
+  });
+  for (std::string_view rest = chunk.text; !rest.empty();) walker.walk(trim(take_line(rest)));
+}
+
+JsonLinesFormat::JsonLinesFormat(JsonFields fields, Names wanted_names, bool wants_all)
+    : fields_(std::move(fields)), wanted_names_(std::move(wanted_names)), wants_all_(wants_all) {
+  header = Header(fields_.fields());
+  style.nulls = CellStyle::Nulls::Json;
+}
+
+Cells JsonLinesFormat::split(const Chunk& chunk, std::span<const size_t> wanted) const {
+  Cells cells = cells_for(chunk, wanted.size());
+  std::vector<std::string_view> row(header.size());
+  std::vector<int64_t> seen_on(header.size(), -1);  // -1 for a column that is not wanted
+  for (const size_t column : wanted) seen_on[column] = 0;
+  int64_t number = chunk.first_line;
+  std::optional<BadRow> fault;
+
+  LineWalker walker([&](const Member& member) {
+    const std::optional<size_t> column = fields_.find(member.name);
+    const bool is_value = member.shape == Member::Shape::Scalar || member.shape == Member::Shape::String;
+    const bool is_new = !column || (is_value && header[*column].use == Field::Use::Hidden);
+    if (is_new && (wants_all_ || (!column && count_names(wanted_names_, {member.name}) > 0))) {
+      throw BrokenGuess{{number, member.name, "no earlier row has this field"}};
+    }
+    if (!column || seen_on[*column] < 0) return;
+    if (std::exchange(seen_on[*column], number) == number)
+      fault = {number, member.name, "the object has this field twice"};
+    if (member.shape == Member::Shape::String && contains(member.text, '\0')) {
+      fault = {number, member.name, "the text holds a NUL character"};
+    }
+    row[*column] = member.shape == Member::Shape::String ? cells.arena.copy(member.text) : member.text;
+    if (member.shape == Member::Shape::Null) row[*column] = {};
+  });
+
+  for (std::string_view rest = chunk.text; !rest.empty(); ++number) {
+    const std::string_view line = trim(take_line(rest));
+    if (line.empty()) continue;
+    fault.reset();
+    if (const std::optional<std::string> cause = walker.walk(line)) fault = {number, "", *cause};
+    if (fault) {
+      cells.bad_rows.push_back(*fault);
+      continue;
+    }
+    cells.lines.push_back(number);
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      cells.columns[i].push_back(seen_on[wanted[i]] == number ? row[wanted[i]] : std::string_view());
+    }
+  }
+  return cells;
+}
+
+}  // namespace windowcli

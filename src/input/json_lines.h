@@ -1,0 +1,41 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "input/format.h"
+
+namespace windowcli {
+
+inline constexpr int kDeepestJson = 200;
+
+// The fields that a JSON Lines input has shown so far, in the order they came. Nested ones have dotted names.
+class JsonFields {
+ public:
+  // Adds those of a chunk; unless `keeps_all`, only those with a wanted name.
+  void discover(const Chunk& chunk, const Names& wanted, bool keeps_all);
+
+  std::optional<size_t> find(const std::string& name) const {
+    const auto found = positions_.find(name);
+    return found == positions_.end() ? std::nullopt : std::optional(found->second);
+  }
+  const std::vector<Field>& fields() const { return fields_; }
+
+ private:
+  std::vector<Field> fields_;
+  absl::flat_hash_map<std::string, size_t> positions_;
+};
+
+// One JSON object on each line. Its columns are a guess: a field that was not known breaks it, if it matters.
+class JsonLinesFormat final : public Format {
+ public:
+  JsonLinesFormat(JsonFields fields, Names wanted_names, bool wants_all);
+
+  Cells split(const Chunk& chunk, std::span<const size_t> wanted) const override;
+
+ private:
+  JsonFields fields_;
+  Names wanted_names_;
+  bool wants_all_;
+};
+
+}  // namespace windowcli
