@@ -19,3 +19,4 @@ add_layer(base LIBRARIES fmt::fmt absl::strings absl::flat_hash_map absl::flat_h
 add_layer(time USES base LIBRARIES absl::time)
 add_layer(table USES time)
 add_layer(input USES table LIBRARIES simdjson::simdjson dependency::fccp dependency::zlib dependency::zstd)
+add_layer(expr USES table LIBRARIES simdjson::simdjson dependency::re2)

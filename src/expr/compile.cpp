@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/phrases.h"
+#include "expr/functions.h"
+
+namespace windowcli {
+namespace {
+
+Expression number_literal(const Node& node, Dialect dialect) {
+  std::string text = ascii_lower(node.text);
+  const std::string suffix = text.substr(text.find_last_of("0123456789.") + 1);
+  text.resize(text.size() - suffix.size());
+  const std::optional<Number> number = parse_number(text);
+  const bool is_whole_suffix = is_one_of(suffix, {"l", "s", "y"});
+  if (!number || (is_whole_suffix ? !number->written_whole : !is_one_of(suffix, {"", "d", "f", "bd"}))) {
+    node.spot.fail(fmt::format("{} is not a number. A name that starts with a digit goes in `backquotes`",
+                               quote(node.text)));
+  }
+  if (suffix == "d" || suffix == "f" || (suffix.empty() && contains(text, 'e'))) {
+    const double value = parse_double(text).value_or(0);
+    if (!std::isfinite(value)) node.spot.fail("the number is too large for a double");
+    return lift(kDouble, [value] { return value; });
+  }
+  if (const std::optional<int64_t> whole = parse_integer(text); whole && suffix != "bd") {
+    return constant(fits<int32_t>(*whole) && suffix != "l" ? int_type(dialect) : kBigInt, *whole);
+  }
+  const size_t point = text.find('.');
+  const int written_scale = point == std::string::npos
+                                ? 0
+                                : static_cast<int>(count_digits(std::string_view(text).substr(point + 1)));
+  const int scale = std::max(number->scale(), written_scale);
+  const std::optional<Int128> units = in_units(*number, scale);
+  if (!units || scale > kMaxDecimalDigits || number->truncated)
+    node.spot.fail("the number has more than 38 digits");
+  return lift(Type{Kind::Decimal, scale}, [value = *units] { return value; });
+}
+
+Expression explicit_cast(const Node& node, const Expression& value, Dialect dialect) {
+  CastTarget target{node.type, node.amount, node.text == "try_cast"};
+  if (target.type.kind == Kind::Int && dialect == Dialect::Exact) target = {kBigInt, 0, target.is_strict};
+  const std::optional<Expression> result = cast(value, target, dialect);
+  if (!result) node.spot.fail(fmt::format("a {} cannot be cast to {}", value.type.name(), node.type.name()));
+  if (node.text == "literal" && !constant_text(*result)) {
+    node.spot.fail(fmt::format("this is not a {}. Write it as in '2024-03-31{}'", node.type.name(),
+                               node.type.kind == Kind::Date ? "" : " 01:00:00"));
+  }
+  return *result;
+}
+
+const Function& function_of(const Node& node) {
+  const Function* function = find_function(node.text);
+  if (function == nullptr) {
+    Names known;
+    for (const FunctionGroup& group : function_groups()) {
+      for (const Function& other : group.functions) {
+        for (const std::string_view name : split(other.names, ' ')) {
+          if (!other.description.empty()) known.emplace_back(name);
+        }
+      }
+    }
+    const bool reads_clock =
+        is_one_of(node.text, {"now", "current_date", "current_timestamp", "rand", "random"});
+    node.spot.fail(fmt::format("there is no function {}.{}", quote(node.text),
+                               reads_clock
+                                   ? " A replay gives the same answer every time, so write the value out"
+                                   : did_you_mean(node.text, known)));
+  }
+  if (node.arguments.size() < function->fewest_arguments() ||
+      node.arguments.size() > function->most_arguments()) {
+    node.spot.fail(fmt::format("{} is called as {}({}), not with {}", node.text, node.text,
+                               function->parameters, counted(std::ssize(node.arguments), "argument")));
+  }
+  return *function;
+}
+
+}  // namespace
+
+Expression column_expression(Type type, size_t position_in_frame) {
+  return {type, [position_in_frame](Frame& frame) { return frame.columns[position_in_frame]; }};
+}
+
+Expression compile(const Node& node, Dialect dialect, const ColumnLookup& lookup) {
+  switch (node.form) {
+    case Node::Form::Column: return lookup(node);
+    case Node::Form::Null: return null_of({});
+    case Node::Form::Boolean: return constant(kBool, node.text == "true" ? 1 : 0);
+    case Node::Form::Number: return number_literal(node, dialect);
+    case Node::Form::String: return constant(node.text);
+    case Node::Form::Interval: return constant(node.type, node.amount);
+    case Node::Form::Cast: return explicit_cast(node, compile(*node.arguments[0], dialect, lookup), dialect);
+    case Node::Form::Call: break;
+  }
+  const Function& function = function_of(node);
+  std::vector<Expression> arguments;
+  arguments.reserve(node.arguments.size());
+  for (const NodePtr& argument : node.arguments) arguments.push_back(compile(*argument, dialect, lookup));
+  return folded(function.build({node, std::move(arguments), dialect}));
+}
+
+Expression as_condition(Expression expression, const Node& node) {
+  if (expression.type.kind == Kind::Null) return null_of(kBool);
+  if (expression.type.kind != Kind::Bool) {
+    node.spot.fail(fmt::format(
+        "a condition must be true or false (a boolean), but this is a {}. Compare it with something",
+        expression.type.name()));
+  }
+  return expression;
+}
+
+Expression as_number(Expression expression, const Node& node) {
+  if (expression.type.is_number()) return expression;
+  if (expression.type.kind == Kind::Null) return null_of(kBigInt);
+  if (expression.type.kind != Kind::Text)
+    node.spot.fail(fmt::format("a number is needed here, not a {}", expression.type.name()));
+  return cast(expression, {kDouble}, Dialect::Spark).value_or(expression);
+}
+
+}  // namespace windowcli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+
+#include "base/arena.h"
+#include "expr/syntax.h"
+
+namespace windowcli {
+
+enum class Dialect {
+  Spark,  // conditions: 32-bit integers that wrap, and NULL where a decimal overflows
+  Exact,  // everything else: 64-bit integers, and overflow is an error
+};
+
+// The block that an expression runs over.
+struct Frame {
+  size_t rows;
+  const std::vector<ColumnPtr>& columns;
+  Arena& arena;  // for the text that it makes
+};
+
+// A typed expression, ready to run on any thread.
+struct Expression {
+  Type type;
+  std::function<ColumnPtr(Frame&)> evaluate;
+  bool is_constant = false;
+};
+
+Expression column_expression(Type type, size_t position_in_frame);
+
+// Gives the expression for a column's name, or fails at its spot.
+using ColumnLookup = std::function<Expression(const Node&)>;
+
+Expression compile(const Node& node, Dialect dialect, const ColumnLookup& lookup);
+// Fails unless the result is a boolean.
+Expression as_condition(Expression expression, const Node& node);
+// Text becomes a double, as in arithmetic. Fails on what is no number.
+Expression as_number(Expression expression, const Node& node);
+
+}  // namespace windowcli

@@ -1,0 +1,109 @@
+#include "expr/functions.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace windowcli {
+namespace {
+
+size_t count_parameters(std::string_view list) {
+  return list.empty() ? 0 : 1 + std::count(list.begin(), list.end(), ',');
+}
+
+}  // namespace
+
+size_t Function::fewest_arguments() const {
+  if (parameters.starts_with('[')) return count_parameters(parameters.substr(parameters.find(']') + 1));
+  return count_parameters(parameters.substr(0, std::min(parameters.find('['), parameters.find(", ..."))));
+}
+
+size_t Function::most_arguments() const {
+  return contains(parameters, "...") ? kAny : count_parameters(parameters);
+}
+
+const std::vector<FunctionGroup>& function_groups() {
+  static const std::vector<FunctionGroup> groups = {
+      {"NULL and choice", logic_functions()},
+      {"Arithmetic", arithmetic_functions()},
+      {"Numbers", math_functions()},
+      {"Text", string_functions()},
+      {"Patterns", pattern_functions()},
+      {"Dates and times", date_functions()},
+      {"JSON", json_functions()},
+  };
+  return groups;
+}
+
+const Function* find_function(std::string_view name) {
+  static const auto by_name = [] {
+    std::map<std::string_view, const Function*> functions;
+    for (const FunctionGroup& group : function_groups()) {
+      for (const Function& function : group.functions) {
+        for (const std::string_view alias : split(function.names, ' ')) functions[alias] = &function;
+      }
+    }
+    return functions;
+  }();
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+Expression Call::as(size_t i, Type type) const {
+  std::optional<Expression> value = cast(arguments_[i], {type}, dialect);
+  if (!value)
+    fail_at(i, fmt::format("{} needs a {} here, not a {}", name(), type.name(), arguments_[i].type.name()));
+  return *value;
+}
+
+Expression Call::real(size_t i) const {
+  return cast(number(i), {kDouble}, dialect).value_or(null_of(kDouble));
+}
+
+Expression Call::whole(size_t i) const {
+  return cast(number(i), {kBigInt}, dialect).value_or(null_of(kBigInt));
+}
+
+Expression Call::time(size_t i, Type type) const {
+  if (arguments_[i].type.is_number()) {
+    fail_at(i, fmt::format(
+                   "{} needs a {} here, not a number. timestamp_seconds() and timestamp_millis() make one",
+                   name(), type.name()));
+  }
+  return as(i, type);
+}
+
+std::string Call::fixed_text(size_t i) const {
+  const std::optional<std::string> value = constant_text(text(i));
+  if (!value) fail_at(i, fmt::format("{} needs text in quotes here", name()));
+  return *value;
+}
+
+std::vector<Expression> Call::widened(const std::vector<size_t>& positions) const {
+  Type type;
+  for (const size_t i : positions) {
+    const std::optional<Type> wider = widest_type(type, arguments_[i].type);
+    if (!wider)
+      fail_at(i, fmt::format("this is a {}, but the values before it are {}", arguments_[i].type.name(),
+                             type.name()));
+    type = *wider;
+  }
+  std::vector<Expression> values;
+  values.reserve(positions.size());
+  for (const size_t i : positions) values.push_back(as(i, type));
+  return values;
+}
+
+std::vector<Expression> Call::widened() const {
+  std::vector<size_t> all(size());
+  std::iota(all.begin(), all.end(), 0);
+  return widened(all);
+}
+
+Expression Call::invoke(std::string_view name, std::vector<Expression> arguments) const {
+  Node node{Node::Form::Call, std::string(name), node_.spot};
+  node.arguments.assign(arguments.size(), std::make_shared<Node>(Node{.spot = node_.spot}));
+  return folded(find_function(name)->build({node, std::move(arguments), dialect}));
+}
+
+}  // namespace windowcli

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "expr/cast.h"
+
+namespace windowcli {
+
+// A call being compiled. Its accessors give an argument cast as Spark casts it, or fail at that argument.
+class Call {
+ public:
+  Call(const Node& node, std::vector<Expression> arguments, Dialect call_dialect)
+      : dialect(call_dialect), node_(node), arguments_(std::move(arguments)) {}
+
+  const std::string& name() const { return node_.text; }
+  size_t size() const { return arguments_.size(); }
+  const Expression& operator[](size_t i) const { return arguments_[i]; }
+  Kind kind(size_t i) const { return arguments_[i].type.kind; }
+
+  Expression as(size_t i, Type type) const;
+  Expression text(size_t i) const { return as(i, kText); }
+  Expression text_or(size_t i, const std::string& fallback) const {
+    return i < size() ? text(i) : constant(fallback);
+  }
+  Expression number(size_t i) const { return as_number(arguments_[i], *node_.arguments[i]); }
+  Expression real(size_t i) const;
+  Expression whole(size_t i) const;
+  Expression whole_or(size_t i, int64_t fallback) const {
+    return i < size() ? whole(i) : constant(kBigInt, fallback);
+  }
+  Expression condition(size_t i) const { return as_condition(arguments_[i], *node_.arguments[i]); }
+  Expression date(size_t i) const { return time(i, kDate); }
+  Expression timestamp(size_t i) const { return time(i, kTimestamp); }
+  // For patterns and units, which are checked once.
+  std::string fixed_text(size_t i) const;
+  // The chosen arguments, all cast to their widest type.
+  std::vector<Expression> widened(const std::vector<size_t>& positions) const;
+  std::vector<Expression> widened() const;
+
+  // Another function, called at the same place.
+  Expression invoke(std::string_view name, std::vector<Expression> arguments) const;
+
+  [[noreturn]] void fail(std::string_view message) const { node_.spot.fail(message); }
+  [[noreturn]] void fail_at(size_t i, std::string_view message) const {
+    node_.arguments[i]->spot.fail(message);
+  }
+
+  const Dialect dialect;
+
+ private:
+  Expression time(size_t i, Type type) const;
+
+  const Node& node_;
+  std::vector<Expression> arguments_;
+};
+
+// The longest text that a function may make, which keeps repeat() and lpad() from filling the memory.
+inline constexpr int64_t kLongestMadeText = 1 << 20;
+
+struct Function {
+  static constexpr size_t kAny = ~size_t{0};
+
+  std::string_view names;        // with spaces between them
+  std::string_view parameters;   // "s, start[, length]" also says how many there may be
+  std::string_view description;  // empty for an operator
+  Expression (*build)(const Call&);
+
+  size_t fewest_arguments() const;
+  size_t most_arguments() const;
+};
+
+struct FunctionGroup {
+  std::string_view title;
+  std::vector<Function> functions;
+};
+
+// The one table of functions: it feeds the compiler, the manual and "did you mean".
+const std::vector<FunctionGroup>& function_groups();
+const Function* find_function(std::string_view name);
+
+// One for each file of definitions.
+std::vector<Function> logic_functions();
+std::vector<Function> arithmetic_functions();
+std::vector<Function> math_functions();
+std::vector<Function> string_functions();
+std::vector<Function> pattern_functions();
+std::vector<Function> date_functions();
+std::vector<Function> json_functions();
+
+// + and - where an operand is a date, a timestamp or an interval.
+Expression add_times(const Call& call, bool subtracts);
+std::string unicode_lower(std::string_view text);
+
+}  // namespace windowcli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "expr/syntax.h"
+
+namespace windowcli {
+
+struct Token {
+  enum class Kind { Word, QuotedName, Number, String, Symbol, End };
+
+  Kind kind;
+  std::string text;  // of a string or a quoted name, its value
+  size_t offset;
+};
+
+// From `start` to the end of its text. The last token is End.
+std::vector<Token> tokenize(const Spot& start);
+
+}  // namespace windowcli

@@ -1,0 +1,407 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/number.h"
+#include "base/phrases.h"
+#include "expr/lexer.h"
+
+namespace windowcli {
+namespace {
+
+using Form = Node::Form;
+using Nodes = std::vector<NodePtr>;
+
+// Binary operators, from the loosest to the tightest.
+int binding_of(std::string_view symbol) {
+  if (is_one_of(symbol, {"=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>"})) return 1;
+  if (is_one_of(symbol, {"|", "^", "&"})) return 2 + static_cast<int>(std::string_view("|^&").find(symbol));
+  if (is_one_of(symbol, {"+", "-", "||"})) return 5;
+  return is_one_of(symbol, {"*", "/", "%", "div"}) ? 6 : 0;
+}
+
+struct TypeName {
+  std::string_view name;
+  Kind kind;
+  int amount = 0;
+};
+
+constexpr auto kTypeNames = std::to_array<TypeName>({{"boolean", Kind::Bool},
+                                                     {"tinyint", Kind::Int, 8},
+                                                     {"byte", Kind::Int, 8},
+                                                     {"smallint", Kind::Int, 16},
+                                                     {"short", Kind::Int, 16},
+                                                     {"int", Kind::Int, 32},
+                                                     {"integer", Kind::Int, 32},
+                                                     {"bigint", Kind::BigInt, 64},
+                                                     {"long", Kind::BigInt, 64},
+                                                     {"decimal", Kind::Decimal, 10},
+                                                     {"numeric", Kind::Decimal, 10},
+                                                     {"double", Kind::Double, 64},
+                                                     {"float", Kind::Double, 32},
+                                                     {"real", Kind::Double, 32},
+                                                     {"string", Kind::Text},
+                                                     {"varchar", Kind::Text},
+                                                     {"date", Kind::Date},
+                                                     {"timestamp", Kind::Timestamp}});
+
+struct IntervalUnit {
+  std::string_view name;
+  Kind kind;
+  int64_t size;
+};
+
+constexpr auto kIntervalUnits =
+    std::to_array<IntervalUnit>({{"year", Kind::Months, 12},
+                                 {"month", Kind::Months, 1},
+                                 {"week", Kind::Interval, 7 * kMicrosPerDay},
+                                 {"day", Kind::Interval, kMicrosPerDay},
+                                 {"hour", Kind::Interval, 3600 * kMicrosPerSecond},
+                                 {"minute", Kind::Interval, 60 * kMicrosPerSecond},
+                                 {"second", Kind::Interval, kMicrosPerSecond},
+                                 {"millisecond", Kind::Interval, 1000},
+                                 {"microsecond", Kind::Interval, 1}});
+
+const IntervalUnit* find_interval_unit(std::string_view word) {
+  if (word.ends_with('s') || word.ends_with('S')) word.remove_suffix(1);
+  for (const IntervalUnit& unit : kIntervalUnits) {
+    if (same_ignoring_case(unit.name, word)) return &unit;
+  }
+  return nullptr;
+}
+
+class Parser {
+ public:
+  explicit Parser(const Spot& start) : text_(start.text), tokens_(tokenize(start)) {}
+
+  NodePtr parse() {
+    NodePtr node = expression();
+    if (peek().kind != Token::Kind::End) {
+      fail("an operator is missing here. A name with spaces goes in `backquotes`, and text in 'quotes'");
+    }
+    return node;
+  }
+
+ private:
+  // Keeps the parser's own recursion within the limit.
+  template <class Parse>
+  NodePtr nested(const Parse& parse) {
+    if (depth_++ > kDeepestExpression)
+      fail(fmt::format("the expression is nested deeper than the limit of {}", kDeepestExpression));
+    NodePtr node = parse();
+    --depth_;
+    return node;
+  }
+
+  NodePtr expression() {
+    return nested(
+        [this] { return chain("or", [this] { return chain("and", [this] { return negation(); }); }); });
+  }
+
+  // A long run of ANDs or ORs is one node, not a deep one.
+  template <class Parse>
+  NodePtr chain(std::string_view keyword, const Parse& parse) {
+    Nodes terms = {parse()};
+    const Spot at = spot();
+    while (accept(keyword)) terms.push_back(parse());
+    return terms.size() == 1 ? terms[0] : call(keyword, at, terms);
+  }
+
+  NodePtr negation() {
+    const Spot at = spot();
+    if (accept("not") || accept("!")) return call("not", at, {nested([this] { return negation(); })});
+    return predicate(binary(1));
+  }
+
+  NodePtr predicate(const NodePtr& value) {
+    const Spot at = spot();
+    const bool is_test = accept("is");
+    const bool is_negated = accept("not");
+    const NodePtr node = is_test ? test(value, at) : comparison_with_keyword(value, at);
+    if (!node && is_negated) fail("expected IN, BETWEEN, LIKE, ILIKE or RLIKE after NOT");
+    if (!node) return value;
+    return is_negated ? call("not", at, {node}) : node;
+  }
+
+  NodePtr test(const NodePtr& value, const Spot& at) {
+    if (accept("null") || accept("unknown")) return call("isnull", at, {value});
+    if (is("true") || is("false")) return call("<=>", at, {call("and", at, {value}), primary()});
+    if (!accept("distinct")) fail("expected NULL, TRUE, FALSE or DISTINCT FROM after IS");
+    expect("from");
+    return call("not", at, {call("<=>", at, {value, binary(1)})});
+  }
+
+  NodePtr comparison_with_keyword(const NodePtr& value, const Spot& at) {
+    if (accept("between")) {
+      const NodePtr low = binary(1);
+      expect("and");
+      return call("and", at, {call(">=", at, {value, low}), call("<=", at, {value, binary(1)})});
+    }
+    if (accept("in")) return call("in", at, list({value}));
+    if (accept("rlike") || accept("regexp")) return call("rlike", at, {value, binary(1)});
+    if (!is("like") && !is("ilike")) return nullptr;
+    const std::string name = ascii_lower(take().text);
+    if ((is("any") || is("some") || is("all")) && is("(", 1)) {
+      const bool needs_all = is("all");
+      take();
+      Nodes tests = list({});
+      for (NodePtr& pattern : tests) pattern = call(name, at, {value, pattern});
+      return call(needs_all ? "and" : "or", at, tests);
+    }
+    Nodes arguments = {value, binary(1)};
+    if (accept("escape")) arguments.push_back(primary());
+    return call(name, at, arguments);
+  }
+
+  NodePtr binary(int loosest) {
+    NodePtr left = unary();
+    while (true) {
+      const bool is_operator = peek().kind == Token::Kind::Symbol || peek().kind == Token::Kind::Word;
+      const std::string symbol = is_operator ? ascii_lower(peek().text) : "";
+      const int binding = binding_of(symbol);
+      if (binding < loosest) return left;
+      const Spot at = spot();
+      take();
+      left = call(symbol, at, {left, binary(binding + 1)});
+    }
+  }
+
+  NodePtr unary() {
+    const Spot at = spot();
+    if (is("-") && peek(1).kind == Token::Kind::Number) {
+      take();
+      return postfix(leaf(Form::Number, "-" + take().text, at));
+    }
+    if (!is("-") && !is("+") && !is("~")) return postfix(primary());
+    const std::string symbol = take().text;
+    return call(symbol == "-"   ? "negative"
+                : symbol == "+" ? "positive"
+                                : "~",
+                at, {nested([this] { return unary(); })});
+  }
+
+  NodePtr postfix(NodePtr node) {
+    for (Spot at = spot(); is("[") || is("::"); at = spot()) {
+      if (accept("::")) {
+        node = cast("cast", at, node);
+      } else {
+        take();
+        node = call("get", at, {node, expression()});
+        expect("]");
+      }
+    }
+    return node;
+  }
+
+  NodePtr primary() {
+    const Spot at = spot();
+    if (accept("(")) return closed(expression());
+    if (peek().kind == Token::Kind::Number) return leaf(Form::Number, take().text, at);
+    if (peek().kind == Token::Kind::String) {
+      std::string text;
+      while (peek().kind == Token::Kind::String) text += take().text;
+      return leaf(Form::String, text, at);
+    }
+    if (peek().kind == Token::Kind::End) fail("the expression ends too soon");
+    if (peek().kind == Token::Kind::Symbol || is("and") || is("or") || is("then") || is("when") ||
+        is("else")) {
+      fail(fmt::format("expected a value, but found {}", quote(peek().text)));
+    }
+    if (accept("null")) return leaf(Form::Null, "", at);
+    if (is("true") || is("false")) return leaf(Form::Boolean, ascii_lower(take().text), at);
+    if (accept("case")) return case_expression(at);
+    if ((is("date") || is("timestamp")) && peek(1).kind == Token::Kind::String) {
+      const Kind kind = same_ignoring_case(take().text, "date") ? Kind::Date : Kind::Timestamp;
+      return finish_node({Form::Cast, "literal", at, {primary()}, {kind}});
+    }
+    if (is("interval") && (is_amount(1) || peek(1).kind == Token::Kind::String)) return interval(at);
+    if (peek().kind == Token::Kind::Word && is("(", 1)) return function(at);
+
+    std::string name = take().text;
+    while (is(".") && (peek(1).kind == Token::Kind::Word || peek(1).kind == Token::Kind::QuotedName)) {
+      name += take().text;
+      name += take().text;
+    }
+    return leaf(Form::Column, name, at);
+  }
+
+  NodePtr case_expression(const Spot& at) {
+    const NodePtr subject = is("when") ? nullptr : expression();
+    Nodes parts;
+    do {
+      const Spot when = spot();
+      expect("when");
+      parts.push_back(subject ? call("=", when, {subject, expression()}) : expression());
+      expect("then");
+      parts.push_back(expression());
+    } while (is("when"));
+    parts.push_back(accept("else") ? expression() : leaf(Form::Null, "", at));
+    expect("end");
+    return call("case", at, parts);
+  }
+
+  NodePtr function(const Spot& at) {
+    std::string name = ascii_lower(take().text);
+    take();
+    if (name == "cast" || name == "try_cast") {
+      const NodePtr value = expression();
+      expect("as");
+      return closed(cast(name, at, value));
+    }
+    if (name == "extract") {
+      const NodePtr field = leaf(Form::String, peek().text, spot());
+      take();
+      expect("from");
+      return closed(call("date_part", at, {field, expression()}));
+    }
+    if (name == "trim") return trim_call(at);
+    if (name == "count" && accept("distinct")) name = "count_distinct";
+    if (name == "count") accept("*");
+
+    Nodes arguments;
+    if (is_one_of(name, {"timestampadd", "timestampdiff"}) && peek().kind == Token::Kind::Word) {
+      arguments.push_back(leaf(Form::String, peek().text, spot()));
+      take();
+      expect(",");
+    }
+    if (name == "position") arguments.push_back(nested([this] { return binary(1); }));
+    if (name == "position" && !accept("in")) expect(",");
+    const bool takes_from = name == "substring" || name == "substr";
+    while (!is(")")) {
+      arguments.push_back(expression());
+      if (!accept(",") && !(takes_from && (accept("from") || accept("for")))) break;
+      if (is(")")) fail("expected a value after the comma");
+    }
+    return closed(call(name, at, arguments));
+  }
+
+  NodePtr trim_call(const Spot& at) {
+    std::string_view name = "btrim";
+    if (accept("leading")) name = "ltrim";
+    if (accept("trailing")) name = "rtrim";
+    accept("both");
+    if (accept("from")) return closed(call(name, at, {expression()}));
+    const NodePtr first = expression();
+    if (!accept("from") && !accept(",")) return closed(call(name, at, {first}));
+    const NodePtr text = expression();
+    return closed(call(name, at, name == "btrim" ? Nodes{text, first} : Nodes{first, text}));
+  }
+
+  NodePtr cast(const std::string& manner, const Spot& at, const NodePtr& value) {
+    const auto* named = std::find_if(kTypeNames.begin(), kTypeNames.end(),
+                                     [this](const TypeName& type) { return is(type.name); });
+    if (named == kTypeNames.end()) {
+      fail("expected a type: BOOLEAN, INT, BIGINT, DECIMAL(p,s), DOUBLE, STRING, DATE or TIMESTAMP");
+    }
+    take();
+    Node node{Form::Cast, manner, at, {value}, {named->kind}, named->amount};
+    if (named->kind == Kind::Decimal && accept("(")) {
+      node.amount = small_number(1, kMaxDecimalDigits);
+      if (accept(",")) node.type.scale = small_number(0, static_cast<int>(node.amount));
+      expect(")");
+    } else if (named->kind == Kind::Text && accept("(")) {
+      small_number(1, std::numeric_limits<int>::max());
+      expect(")");
+    }
+    return finish_node(node);
+  }
+
+  int small_number(int least, int most) {
+    const int64_t value = peek().kind == Token::Kind::Number ? parse_integer(peek().text).value_or(-1) : -1;
+    if (value < least || value > most)
+      fail(fmt::format("expected a whole number from {} to {}", least, most));
+    take();
+    return static_cast<int>(value);
+  }
+
+  bool is_amount(size_t ahead) const {
+    const size_t digits = ahead + (is("-", ahead) || is("+", ahead) ? 1 : 0);
+    return (peek(digits).kind == Token::Kind::Number || peek(digits).kind == Token::Kind::String) &&
+           peek(digits + 1).kind == Token::Kind::Word && find_interval_unit(peek(digits + 1).text) != nullptr;
+  }
+
+  // INTERVAL 1 HOUR 30 MINUTES, INTERVAL '90' MINUTE, or INTERVAL '1 hour 30 minutes'.
+  NodePtr interval(const Spot& at) {
+    take();
+    Names words;
+    if (!is_amount(0)) {
+      const std::string text = take().text;
+      for (const std::string_view word : split(text, ' ')) {
+        if (!word.empty()) words.emplace_back(word);
+      }
+    }
+    while (is_amount(0)) {
+      words.push_back(is("-") || is("+") ? take().text : "");
+      words.back() += take().text;
+      words.push_back(take().text);
+    }
+    Node node{.form = Form::Interval, .spot = at};
+    for (size_t i = 0; i == 0 || i < words.size(); i += 2) {
+      const IntervalUnit* unit = i + 1 < words.size() ? find_interval_unit(words[i + 1]) : nullptr;
+      const std::optional<Number> amount = unit != nullptr ? parse_number(words[i]) : std::nullopt;
+      if (!amount || amount->whole_digits() > 12 || (i > 0 && node.type.kind != unit->kind) ||
+          (unit->kind == Kind::Months && amount->scale() > 0)) {
+        at.fail(
+            "an interval is written as in INTERVAL 1 HOUR 30 MINUTES, and cannot mix months with shorter "
+            "units");
+      }
+      const Int128 total = node.amount + in_units(*amount, 6).value_or(0) * unit->size / kMicrosPerSecond;
+      if (!fits<int64_t>(total)) at.fail("the interval is too long");
+      node.type.kind = unit->kind;
+      node.amount = static_cast<int64_t>(total);
+    }
+    return finish_node(node);
+  }
+
+  Nodes list(Nodes items) {
+    expect("(");
+    do {
+      items.push_back(expression());
+    } while (accept(","));
+    expect(")");
+    return items;
+  }
+
+  NodePtr closed(NodePtr node) {
+    expect(")");
+    return node;
+  }
+
+  static NodePtr call(std::string_view name, const Spot& at, Nodes arguments) {
+    return finish_node({Form::Call, std::string(name), at, std::move(arguments)});
+  }
+  static NodePtr leaf(Form form, std::string text, const Spot& at) {
+    return finish_node({form, std::move(text), at});
+  }
+
+  const Token& peek(size_t ahead = 0) const { return tokens_[std::min(next_ + ahead, tokens_.size() - 1)]; }
+  const Token& take() { return tokens_[std::min(next_++, tokens_.size() - 1)]; }
+  Spot spot() const { return {text_, peek().offset}; }
+  bool is(std::string_view text, size_t ahead = 0) const {
+    const Token& token = peek(ahead);
+    return (token.kind == Token::Kind::Word || token.kind == Token::Kind::Symbol) &&
+           same_ignoring_case(token.text, text);
+  }
+  bool accept(std::string_view text) {
+    const bool found = is(text);
+    if (found) take();
+    return found;
+  }
+  void expect(std::string_view text) {
+    if (!accept(text)) fail(fmt::format("expected {} here", quote(text)));
+  }
+  [[noreturn]] void fail(const std::string& message) const { spot().fail(message); }
+
+  std::shared_ptr<const Spot::Text> text_;
+  std::vector<Token> tokens_;
+  size_t next_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+NodePtr parse_expression(const std::string& flag, const std::string& sql, size_t begin) {
+  return Parser({std::make_shared<Spot::Text>(Spot::Text{flag, sql}), begin}).parse();
+}
+
+}  // namespace windowcli

@@ -1,0 +1,339 @@
+// Lengths and positions count code points, from 1.
+#include <utf8proc.h>
+
+#include "expr/functions.h"
+
+namespace windowcli {
+namespace {
+
+using Text = std::string_view;
+
+int64_t length_of(Text text) {
+  return std::count_if(text.begin(), text.end(), [](char c) { return !is_continuation_byte(c); });
+}
+
+// In bytes.
+size_t offset_of(Text text, int64_t code_points) {
+  size_t offset = 0;
+  for (; offset < text.size() && code_points > 0; --code_points) {
+    for (++offset; offset < text.size() && is_continuation_byte(text[offset]);) ++offset;
+  }
+  return offset;
+}
+
+Text substring(Text text, int64_t position, int64_t length) {
+  const int64_t start = position > 0 ? position - 1 : position < 0 ? length_of(text) + position : 0;
+  if (start < 0 && length > 0) length += start;
+  text.remove_prefix(offset_of(text, start));
+  return text.substr(0, offset_of(text, length));
+}
+
+std::string upper(Text text) {
+  std::string out;
+  while (!text.empty()) {
+    const int32_t c = take_code_point(text);
+    if (c == U'ß') {
+      out += "SS";
+    } else {
+      append_code_point(out, utf8proc_toupper(c));
+    }
+  }
+  return out;
+}
+
+std::string initcap(Text text) {
+  std::string out;
+  while (!text.empty()) {
+    const int32_t c = utf8proc_tolower(take_code_point(text));
+    append_code_point(out, out.empty() || out.back() == ' ' ? utf8proc_totitle(c) : c);
+  }
+  return out;
+}
+
+Text last_character(Text text) {
+  size_t begin = text.size() - 1;
+  while (begin > 0 && is_continuation_byte(text[begin])) --begin;
+  return text.substr(begin);
+}
+
+// Spark puts the characters first in ltrim and rtrim, and last in btrim.
+template <bool kLeft, bool kRight>
+Expression trim_ends(const Call& call) {
+  const size_t subject = kLeft && kRight ? 0 : call.size() - 1;
+  return lift(
+      kText,
+      [](Text text, Text characters) {
+        while (kLeft && !text.empty() && contains(characters, text.substr(0, offset_of(text, 1))))
+          text.remove_prefix(offset_of(text, 1));
+        while (kRight && !text.empty() && contains(characters, last_character(text)))
+          text.remove_suffix(last_character(text).size());
+        return text;
+      },
+      call.text(subject), call.text_or(1 - subject, " "));
+}
+
+Outcome<std::string> too_long() { return overflow<std::string>(Dialect::Exact); }
+
+template <bool kLeft>
+Expression pad(const Call& call) {
+  return lift(
+      kText,
+      [](Text text, int64_t length, Text filler) -> Outcome<std::string> {
+        if (length > kLongestMadeText) return too_long();
+        const int64_t missing = std::max<int64_t>(length, 0) - length_of(text);
+        if (missing <= 0 || filler.empty()) return {std::string(text.substr(0, offset_of(text, length)))};
+        std::string padding;
+        for (int64_t left = missing, each = std::max<int64_t>(length_of(filler), 1); left > 0; left -= each) {
+          padding += filler.substr(0, offset_of(filler, left));
+        }
+        return {kLeft ? padding.append(text) : std::string(text).append(padding)};
+      },
+      call.text(0), call.whole(1), call.text_or(2, " "));
+}
+
+Expression repeat(const Call& call) {
+  return lift(
+      kText,
+      [](Text text, int64_t times) -> Outcome<std::string> {
+        if (Int128{times} * text.size() > kLongestMadeText) return too_long();
+        std::string out;
+        for (int64_t i = 0; i < times && !text.empty(); ++i) out += text;
+        return {out};
+      },
+      call.text(0), call.whole(1));
+}
+
+Expression replace(const Call& call) {
+  return lift(
+      kText,
+      [](Text text, Text from, Text to) -> Outcome<std::string> {
+        int64_t growth = 0;
+        for (size_t at = text.find(from); !from.empty() && at != Text::npos;
+             at = text.find(from, at + from.size())) {
+          growth += std::ssize(to) - std::ssize(from);
+        }
+        return growth > kLongestMadeText ? too_long() : Outcome<std::string>{replace_all(text, from, to)};
+      },
+      call.text(0), call.text(1), call.text_or(2, ""));
+}
+
+Expression locate(const Call& call, size_t part, size_t subject) {
+  return lift(
+      int_type(call.dialect),
+      [](Text wanted, Text text, int64_t start) -> int64_t {
+        const size_t found = start < 1 ? Text::npos : text.find(wanted, offset_of(text, start - 1));
+        return found == Text::npos ? 0 : length_of(text.substr(0, found)) + 1;
+      },
+      call.text(part), call.text(subject), call.whole_or(2, 1));
+}
+
+TextList parts_of(Text text, Text delimiter) {
+  TextList parts;
+  for (size_t at = text.find(delimiter); !delimiter.empty() && at != Text::npos; at = text.find(delimiter)) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + delimiter.size());
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+// From 1, or from the end if negative.
+std::optional<Text> element_at(const TextList& list, int64_t position) {
+  const int64_t index = position < 0 ? std::ssize(list) + position : position - 1;
+  return index >= 0 && index < std::ssize(list) ? std::optional(list[index]) : std::nullopt;
+}
+
+Text substring_index(Text text, Text delimiter, int64_t count) {
+  if (count == 0 || delimiter.empty()) return text.substr(0, 0);
+  const std::optional<Text> edge = element_at(parts_of(text, delimiter), count);
+  if (!edge) return text;
+  const auto begin = static_cast<size_t>(edge->data() - text.data());
+  return count > 0 ? text.substr(0, begin + edge->size()) : text.substr(begin);
+}
+
+std::string reverse(Text text) {
+  std::string out;
+  for (; !text.empty(); text.remove_suffix(last_character(text).size())) out += last_character(text);
+  return out;
+}
+
+std::string translate(Text text, Text from, Text to) {
+  std::string out;
+  for (; !text.empty(); text.remove_prefix(offset_of(text, 1))) {
+    const Text character = text.substr(0, offset_of(text, 1));
+    const size_t found = from.find(character);
+    out += found == Text::npos ? character : substring(to, length_of(from.substr(0, found)) + 1, 1);
+  }
+  return out;
+}
+
+// With a separator, which comes first, NULLs are left out; without one they spread.
+template <bool kHasSeparator>
+Expression concat(const Call& call) {
+  auto parts = std::make_shared<std::vector<Expression>>();
+  bool is_constant = true;
+  for (size_t i = 0; i < call.size(); ++i) is_constant &= parts->emplace_back(call.text(i)).is_constant;
+  auto evaluate = [parts](Frame& frame) -> ColumnPtr {
+    std::vector<ColumnPtr> columns;
+    for (const Expression& part : *parts) columns.push_back(part.evaluate(frame));
+    auto out = std::make_shared<Column>(kText, frame.rows);
+    std::string text;
+    for (size_t row = 0; row < frame.rows; ++row) {
+      State& state = out->states()[row];
+      text.clear();
+      for (size_t i = 0, joined = 0; i < columns.size(); ++i) {
+        if (kHasSeparator && i > 0 && columns[i]->states()[row] == State::Null) continue;
+        state = std::max(state, columns[i]->states()[row]);
+        if (kHasSeparator && i == 0) continue;
+        if (kHasSeparator && joined++ > 0) text += columns[0]->values<Text>()[row];
+        text += columns[i]->values<Text>()[row];
+      }
+      if (state == State::Present) out->values<Text>()[row] = frame.arena.copy(text);
+    }
+    return out;
+  };
+  return {kText, std::move(evaluate), is_constant};
+}
+
+Expression text_to_text(const Call& call, std::string (*function)(Text)) {
+  return lift(
+      kText, [function](Text text) { return function(text); }, call.text(0));
+}
+
+Expression list_of(const Call& call) { return call.as(0, {Kind::List}); }
+
+}  // namespace
+
+std::string unicode_lower(Text text) {
+  std::string out;
+  while (!text.empty()) append_code_point(out, utf8proc_tolower(take_code_point(text)));
+  return out;
+}
+
+std::vector<Function> string_functions() {
+  using C = const Call&;
+  constexpr int64_t kAll = std::numeric_limits<int64_t>::max();
+  return {
+      {"||", "a, b", "", concat<false>},
+      {"concat", "s, ...", "The texts joined; NULL if any is.", concat<false>},
+      {"concat_ws", "separator, s, ...", "The texts that are not NULL, joined.", concat<true>},
+      {"upper ucase", "s", "In capitals.", [](C c) { return text_to_text(c, upper); }},
+      {"lower lcase", "s", "In small letters.", [](C c) { return text_to_text(c, unicode_lower); }},
+      {"initcap", "s", "A capital after each space, and small letters elsewhere.",
+       [](C c) { return text_to_text(c, initcap); }},
+      {"reverse", "s", "Backwards.", [](C c) { return text_to_text(c, reverse); }},
+      {"length len char_length character_length", "s", "The number of characters.",
+       [](C c) {
+         return lift(
+             int_type(c.dialect), [](Text s) { return length_of(s); }, c.text(0));
+       }},
+      {"octet_length", "s", "The number of bytes.",
+       [](C c) {
+         return lift(
+             int_type(c.dialect), [](Text s) { return s.size(); }, c.text(0));
+       }},
+      {"ascii", "s", "The code point of the first character.",
+       [](C c) {
+         return lift(
+             int_type(c.dialect), [](Text s) { return s.empty() ? 0 : take_code_point(s); }, c.text(0));
+       }},
+      {"btrim trim", "s[, characters]",
+       "Without spaces, or these characters, at either end. Also trim(BOTH c FROM s).",
+       trim_ends<true, true>},
+      {"ltrim", "[characters, ]s", "The same, at the start only.", trim_ends<true, false>},
+      {"rtrim", "[characters, ]s", "The same, at the end only.", trim_ends<false, true>},
+      {"lpad", "s, length[, filler]", "Filled on the left, or cut, to that length.", pad<true>},
+      {"rpad", "s, length[, filler]", "Filled on the right, or cut, to that length.", pad<false>},
+      {"repeat", "s, times", "s, that many times.", repeat},
+      {"substring substr", "s, start[, length]", "A part; a negative start counts from the end.",
+       [](C c) {
+         return lift(
+             kText, [](Text s, int64_t at, int64_t n) { return substring(s, at, n); }, c.text(0), c.whole(1),
+             c.whole_or(2, kAll));
+       }},
+      {"left", "s, length", "The first characters.",
+       [](C c) {
+         return lift(
+             kText, [](Text s, int64_t n) { return substring(s, 1, n); }, c.text(0), c.whole(1));
+       }},
+      {"right", "s, length", "The last characters.",
+       [](C c) {
+         return lift(
+             kText, [](Text s, int64_t n) { return n > 0 ? substring(s, -n, n) : s.substr(0, 0); }, c.text(0),
+             c.whole(1));
+       }},
+      {"replace", "s, from[, to]", "With every from replaced, or removed.", replace},
+      {"translate", "s, from, to", "With each character of from replaced by its match in to.",
+       [](C c) {
+         return lift(
+             kText, [](Text s, Text from, Text to) { return translate(s, from, to); }, c.text(0), c.text(1),
+             c.text(2));
+       }},
+      {"instr", "s, part", "Where part first is, or 0.", [](C c) { return locate(c, 1, 0); }},
+      {"locate position", "part, s[, start]", "The same, from a start.", [](C c) { return locate(c, 0, 1); }},
+      {"contains", "s, part", "Whether part is in s.",
+       [](C c) {
+         return lift(
+             kBool, [](Text s, Text part) { return contains(s, part); }, c.text(0), c.text(1));
+       }},
+      {"startswith", "s, part", "Whether s starts with part.",
+       [](C c) {
+         return lift(
+             kBool, [](Text s, Text part) { return s.starts_with(part); }, c.text(0), c.text(1));
+       }},
+      {"endswith", "s, part", "Whether s ends with part.",
+       [](C c) {
+         return lift(
+             kBool, [](Text s, Text part) { return s.ends_with(part); }, c.text(0), c.text(1));
+       }},
+      {"split_part", "s, delimiter, n", "The nth part, from the end if n is negative.",
+       [](C c) {
+         return lift(
+             kText,
+             [](Text s, Text delimiter, int64_t n) {
+               return element_at(parts_of(s, delimiter), n).value_or(s.substr(0, 0));
+             },
+             c.text(0), c.text(1), c.whole(2));
+       }},
+      {"substring_index", "s, delimiter, n",
+       "All before the nth delimiter; if n is negative, after the nth from the end.",
+       [](C c) {
+         return lift(
+             kText, [](Text s, Text delimiter, int64_t n) { return substring_index(s, delimiter, n); },
+             c.text(0), c.text(1), c.whole(2));
+       }},
+      {"get", "array, index", "An element, from 0. Also array[index].",
+       [](C c) {
+         return lift(
+             kText,
+             [](const TextList& list, int64_t i) {
+               return i >= 0 && i < std::ssize(list) ? std::optional(list[i]) : std::nullopt;
+             },
+             list_of(c), c.whole(1));
+       }},
+      {"element_at", "array, n", "An element, from 1, or from the end if n is negative.",
+       [](C c) {
+         return lift(
+             kText, [](const TextList& list, int64_t n) { return element_at(list, n); }, list_of(c),
+             c.whole(1));
+       }},
+      {"size cardinality", "array", "The number of elements; -1 for NULL.",
+       [](C c) {
+         const Type type = int_type(c.dialect);
+         return c.invoke("coalesce", {lift(
+                                          type, [](const TextList& list) { return list.size(); }, list_of(c)),
+                                      constant(type, -1)});
+       }},
+      {"array_contains", "array, s", "Whether s is an element.",
+       [](C c) {
+         return lift(
+             kBool,
+             [](const TextList& list, Text s) {
+               return std::find(list.begin(), list.end(), s) != list.end();
+             },
+             list_of(c), c.text(1));
+       }},
+  };
+}
+
+}  // namespace windowcli
