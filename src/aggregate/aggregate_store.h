@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "aggregate/accumulator.h"
+
+namespace windowcli {
+
+using Accumulators = std::vector<std::unique_ptr<Accumulator>>;
+
+// A row that is still needed after its block has been replayed.
+struct KeptRow {
+  BlockPtr block;
+  uint32_t row;
+};
+
+// The aggregates of all open windows, by slot. Work is queued and then done for many rows at once;
+// the queue cannot be observed, since it is emptied before any state is read.
+class AggregateStore {
+ public:
+  AggregateStore(Accumulators accumulators, bool takes_back);
+
+  // Says which block the rows given to add() and take_back() are in.
+  void use(BlockPtr block);
+  KeptRow keep(uint32_t row) const { return {block_, row}; }
+
+  Slot allocate();
+  void release(Slot slot);
+
+  void add(Slot slot, uint32_t row) {
+    additions_[queued_] = {slot, row};
+    if (++queued_ == additions_.size()) apply_additions();
+  }
+  void merge(Slot into, Slot from);
+  // Appends kCellBreak and a value for each aggregate.
+  void print(Slot slot, std::string& out);
+  // Whether copying a slot costs as much as its rows.
+  bool keeps_values() const { return keeps_values_; }
+
+  // These three need `takes_back`.
+  void take_back(Slot slot, uint32_t row);
+  void move(const KeptRow& kept, Slot from, Slot to);
+  bool is_empty(Slot slot);
+
+ private:
+  // What a slot holds, for corrections. An aggregate that cannot undo a row is computed again from the rest.
+  struct Members {
+    int64_t count = 0;
+    std::map<int64_t, KeptRow> by_line;
+    bool is_stale = false;
+  };
+
+  void apply_additions();
+  void apply_merges();
+  void apply_all();
+  void join(Slot slot, const KeptRow& kept);
+  void leave(Slot slot, const KeptRow& kept, int64_t line);
+  void recompute(Slot slot);
+
+  Accumulators accumulators_;
+  bool takes_back_;
+  bool recomputes_ = false;
+  bool keeps_values_ = false;
+  BlockPtr block_;
+
+  std::array<Addition, 1024> additions_{};
+  size_t queued_ = 0;
+  std::vector<Merge> merges_;   // older than every queued addition
+  std::vector<Slot> released_;  // not cleared yet
+  std::vector<Slot> free_;
+  Slot slots_ = 0;
+  std::vector<Members> members_;
+};
+
+}  // namespace windowcli

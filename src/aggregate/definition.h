@@ -1,0 +1,133 @@
+#pragma once
+
+#include <compare>
+#include <concepts>
+
+#include "aggregate/accumulator.h"
+
+// What it takes to define an aggregate: a struct, which is its state for one window, with
+//
+//   void add(const Sample<T>&);                          // never called for NULL
+//   void merge(const State& other);
+//   void print(std::string& out, const AggregateCall&);  // nothing for NULL
+//   void take_back(const Sample<T>&);                    // if add can be undone
+//   static constexpr bool kKeepsValues = true;           // if the state grows with its rows
+//
+// The result must not depend on the order of add and merge: Sample::place gives the order of rows.
+namespace windowcli {
+
+// The order that first, last, the runs and every tie use: by the windows' time, then by arrival.
+struct Place {
+  Tick time = 0;
+  Tick stamp = 0;
+  int64_t line = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+// For aggregates that have no argument, or only show its value.
+struct AnyType {};
+
+// One row, as an aggregate sees it. T is the type of the last argument.
+template <class T>
+struct Sample {
+  T value;
+  const Block& block;
+  size_t row;
+  const Column* first_argument;
+
+  Place place() const { return {block.times[row], block.stamps[row], block.lines[row]}; }
+  std::string first_argument_text() const {
+    std::string text;
+    append_cell(text, *first_argument, row);
+    return text;
+  }
+};
+
+// A value that outlives its block.
+template <class T>
+using Owned = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
+
+template <class State, class T>
+class AccumulatorOf final : public Accumulator {
+ public:
+  explicit AccumulatorOf(AggregateCall call) : call_(std::move(call)) {}
+
+  void grow(size_t slots) override { states_.resize(slots); }
+
+  void add(const Block& block, std::span<const Addition> additions) override {
+    for_each_sample(block, additions, [](State& state, const Sample<T>& sample) { state.add(sample); });
+  }
+
+  void take_back(const Block& block, Addition addition) override {
+    if constexpr (kCanTakeBack) {
+      for_each_sample(block, {&addition, 1},
+                      [](State& state, const Sample<T>& sample) { state.take_back(sample); });
+    }
+  }
+
+  void merge(std::span<const Merge> merges) override {
+    for (const Merge& pair : merges) states_[pair.into].merge(states_[pair.from]);
+  }
+
+  void clear(std::span<const Slot> slots) override {
+    for (const Slot slot : slots) states_[slot] = State{};
+  }
+
+  void print(Slot slot, std::string& out) override { states_[slot].print(out, call_); }
+
+  bool can_take_back() const override { return kCanTakeBack; }
+  bool keeps_values() const override { return kKeepsValues; }
+
+ private:
+  static constexpr bool kCanTakeBack = requires(State & state, const Sample<T>& sample) {
+    state.take_back(sample);
+  };
+  static constexpr bool kKeepsValues = requires { State::kKeepsValues; };
+
+  template <class Visitor>
+  void for_each_sample(const Block& block, std::span<const Addition> additions, const Visitor& visit) {
+    State* states = states_.data();
+    if constexpr (std::is_same_v<T, AnyType>) {
+      if (call_.types.empty()) {
+        for (const auto [slot, row] : additions) visit(states[slot], {{}, block, row, nullptr});
+        return;
+      }
+    }
+    const Column& first = *block.arguments[call_.first_argument];
+    const Column& last = *block.arguments[call_.first_argument + call_.types.size() - 1];
+    const windowcli::State* presence = last.states();
+    const T* values = nullptr;
+    if constexpr (!std::is_same_v<T, AnyType>) values = last.values<T>();
+    for (const auto [slot, row] : additions) {
+      if (presence[row] != windowcli::State::Present) continue;
+      visit(states[slot], {std::is_same_v<T, AnyType> ? T{} : values[row], block, row, &first});
+    }
+  }
+
+  AggregateCall call_;
+  std::vector<State> states_;
+};
+
+template <class State, class T = AnyType>
+std::unique_ptr<Accumulator> accumulate(const AggregateCall& call) {
+  return std::make_unique<AccumulatorOf<State, T>>(call);
+}
+
+template <template <class> class State>
+std::unique_ptr<Accumulator> accumulate_numbers(const AggregateCall& call) {
+  switch (call.types.back().kind) {
+    case Kind::Decimal: return accumulate<State<Int128>, Int128>(call);
+    case Kind::Double: return accumulate<State<double>, double>(call);
+    default: return accumulate<State<int64_t>, int64_t>(call);
+  }
+}
+
+template <template <class> class State>
+std::unique_ptr<Accumulator> accumulate_values(const AggregateCall& call) {
+  if (call.types.back().kind == Kind::Text)
+    return accumulate<State<std::string_view>, std::string_view>(call);
+  return accumulate_numbers<State>(call);
+}
+
+}  // namespace windowcli

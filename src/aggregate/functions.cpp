@@ -1,0 +1,27 @@
+#include "aggregate/functions.h"
+
+#include "base/error.h"
+#include "base/phrases.h"
+
+namespace windowcli {
+
+const std::vector<AggregateFunction>& aggregate_functions() {
+  static const std::vector<AggregateFunction> functions = [] {
+    std::vector<AggregateFunction> all;
+    for (const auto& part : {summing_functions(), ranking_functions(), sequence_functions()}) {
+      all.insert(all.end(), part.begin(), part.end());
+    }
+    return all;
+  }();
+  return functions;
+}
+
+void fail_overflow(const AggregateCall& call) {
+  const Kind kind = call.types.back().kind;
+  std::string_view limit = "64 bits. Cast its argument to DECIMAL(38,0) or DOUBLE for more room";
+  if (kind == Kind::Decimal) limit = "38 digits. Cast its argument to DOUBLE for a rounded result";
+  if (kind == Kind::Double) limit = "a double";
+  throw ValueError(fmt::format("--agg {} overflows: its result does not fit {}", quote(call.label), limit));
+}
+
+}  // namespace windowcli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "aggregate/accumulator.h"
+
+namespace windowcli {
+
+struct AggregateFunction {
+  enum class Takes {
+    Number,
+    Comparable,
+    Label,  // a value that is only counted or shown, so 007 is not 7
+    Condition,
+    Fraction,  // a constant from 0 to 1
+  };
+  enum class Gives { Number, FirstArgument, Time, List };
+
+  std::vector<std::string_view> names;
+  std::string_view signature;
+  std::string_view description;
+  std::vector<Takes> arguments;
+  Gives gives;
+  std::unique_ptr<Accumulator> (*make)(const AggregateCall&);
+};
+
+// A name may stand more than once, with different numbers of arguments.
+const std::vector<AggregateFunction>& aggregate_functions();
+
+// The rows themselves, in order of arrival: Block::records, with kRowBreak after each.
+std::unique_ptr<Accumulator> accumulate_records();
+
+// The parts of aggregate_functions(), one for each file of definitions.
+std::vector<AggregateFunction> summing_functions();
+std::vector<AggregateFunction> ranking_functions();
+std::vector<AggregateFunction> sequence_functions();
+
+[[noreturn]] void fail_overflow(const AggregateCall& call);
+
+}  // namespace windowcli

@@ -1,0 +1,290 @@
+// Aggregates that compare values.
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "aggregate/definition.h"
+#include "aggregate/functions.h"
+
+namespace windowcli {
+namespace {
+
+template <bool kLargest>
+struct Extreme {
+  template <class T>
+  static bool beats(const T& a, const T& b) {
+    return kLargest ? sql_less(b, a) : sql_less(a, b);
+  }
+
+  template <class T>
+  struct Value {
+    std::optional<Owned<T>> best;
+
+    void add(const Sample<T>& sample) { offer(sample.value); }
+    void merge(const Value& other) {
+      if (other.best) offer(*other.best);
+    }
+    void offer(const T& value) {
+      if (!best || beats<T>(value, *best)) best = value;
+    }
+    void print(std::string& out, const AggregateCall& call) const {
+      if (best) append_value(out, call.types[0], T(*best));
+    }
+  };
+
+  // The row that holds the extreme. It shows its first argument, or with only one, its time.
+  template <class T>
+  struct Row {
+    std::optional<Owned<T>> best;
+    Place place;
+    std::string shown;
+
+    void add(const Sample<T>& sample) {
+      if (loses_to(sample.value, sample.place())) {
+        *this = {Owned<T>(sample.value), sample.place(), sample.first_argument_text()};
+      }
+    }
+    void merge(const Row& other) {
+      if (other.best && loses_to(*other.best, other.place)) *this = other;
+    }
+    bool loses_to(const T& value, const Place& other_place) const {
+      return !best || beats<T>(value, *best) || (!beats<T>(*best, value) && other_place < place);
+    }
+    void print(std::string& out, const AggregateCall& call) const {
+      if (call.types.size() == 2) {
+        out += shown;
+      } else if (best) {
+        call.times.append_time(out, place.time);
+      }
+    }
+  };
+};
+
+template <class T>
+struct Range {
+  Extreme<false>::Value<T> low;
+  Extreme<true>::Value<T> high;
+
+  void add(const Sample<T>& sample) {
+    low.add(sample);
+    high.add(sample);
+  }
+  void merge(const Range& other) {
+    low.merge(other.low);
+    high.merge(other.high);
+  }
+  void print(std::string& out, const AggregateCall& call) const {
+    if (!low.best || !high.best) return;
+    T range{};
+    if constexpr (std::is_same_v<T, double>) {
+      range = *high.best - *low.best;
+      if (std::isinf(range) && std::isfinite(*high.best) && std::isfinite(*low.best)) fail_overflow(call);
+    } else if (__builtin_sub_overflow(*high.best, *low.best, &range)) {
+      fail_overflow(call);
+    }
+    append_value(out, call.types[0], range);
+  }
+};
+
+// Values are split between two heaps at the wanted rank, so a window that is printed after every row
+// does not search all its values each time.
+template <class T>
+struct Percentile {
+  static constexpr bool kKeepsValues = true;
+  std::vector<T> fresh;
+  std::vector<T> lower;  // its largest is on top
+  std::vector<T> upper;  // its smallest is on top
+
+  static constexpr auto kAscending = [](const T& a, const T& b) { return sql_less(a, b); };
+  static constexpr auto kDescending = [](const T& a, const T& b) { return sql_less(b, a); };
+
+  void add(const Sample<T>& sample) { fresh.push_back(sample.value); }
+  void merge(const Percentile& other) {
+    for (const auto* part : {&other.fresh, &other.lower, &other.upper}) {
+      fresh.insert(fresh.end(), part->begin(), part->end());
+    }
+  }
+
+  void print(std::string& out, const AggregateCall& call) {
+    const size_t count = fresh.size() + lower.size() + upper.size();
+    if (count == 0) return;
+    const int scale = call.fraction.scale();
+    const Int128 rank = call.fraction.digits * (count - 1);
+    split_after(static_cast<size_t>(rank / kPowersOfTen[scale]));
+    const Int128 weight = rank % kPowersOfTen[scale];
+    if (weight == 0) return append_value(out, call.types[0], lower.front());
+    interpolate(out, call, weight, scale);
+  }
+
+  void split_after(size_t rank) {
+    if (lower.empty()) {
+      lower = std::exchange(fresh, {});
+      const auto split = lower.begin() + static_cast<ptrdiff_t>(rank);
+      std::nth_element(lower.begin(), split, lower.end(), kAscending);
+      upper.assign(split + 1, lower.end());
+      lower.resize(rank + 1);
+      std::make_heap(lower.begin(), lower.end(), kAscending);
+      std::make_heap(upper.begin(), upper.end(), kDescending);
+    }
+    for (const T& value : fresh) {
+      sql_less(value, lower.front()) ? push(lower, value, kAscending) : push(upper, value, kDescending);
+    }
+    fresh.clear();
+    while (lower.size() > rank + 1) push(upper, pop(lower, kAscending), kDescending);
+    while (lower.size() < rank + 1) push(lower, pop(upper, kDescending), kAscending);
+  }
+
+  static void push(std::vector<T>& heap, T value, auto order) {
+    heap.push_back(value);
+    std::push_heap(heap.begin(), heap.end(), order);
+  }
+  static T pop(std::vector<T>& heap, auto order) {
+    std::pop_heap(heap.begin(), heap.end(), order);
+    const T value = heap.back();
+    heap.pop_back();
+    return value;
+  }
+
+  // Goes weight / 10^scale of the way from the lower value to the upper.
+  void interpolate(std::string& out, const AggregateCall& call, Int128 weight, int scale) const {
+    if constexpr (std::is_same_v<T, double>) {
+      append_double(out, std::lerp(lower.front(), upper.front(), decimal_to_double(weight, scale)));
+    } else {
+      if (!shift_decimal(lower.front(), scale) || !shift_decimal(upper.front(), scale)) fail_overflow(call);
+      const Int128 units = lower.front() * (kPowersOfTen[scale] - weight) + upper.front() * weight;
+      append_decimal(out, units, call.types[0].scale + scale);
+    }
+  }
+};
+
+std::unique_ptr<Accumulator> accumulate_median(const AggregateCall& call) {
+  AggregateCall half = call;
+  half.fraction = {.digits = 5, .exponent = -1};
+  return accumulate_numbers<Percentile>(half);
+}
+
+// The hash and the equality under which NaN equals itself.
+struct SqlIdentity {
+  template <class T>
+  bool operator()(const T& a, const T& b) const {
+    return !sql_less(a, b) && !sql_less(b, a);
+  }
+  size_t operator()(const std::string& value) const { return absl::HashOf(value); }
+  size_t operator()(int64_t value) const { return absl::HashOf(value); }
+  size_t operator()(Int128 value) const {
+    return absl::HashOf(static_cast<uint64_t>(value), static_cast<int64_t>(value >> 64));
+  }
+  size_t operator()(double value) const { return std::isnan(value) ? 0 : absl::HashOf(value); }
+};
+
+// How often each value was seen. The commonest is kept up to date, since counts only grow.
+template <class T>
+struct Mode {
+  static constexpr bool kKeepsValues = true;
+
+  absl::flat_hash_map<Owned<T>, int64_t, SqlIdentity, SqlIdentity> counts;
+  Owned<T> commonest{};
+  int64_t most = 0;
+
+  void add(const Sample<T>& sample) { count(Owned<T>(sample.value), 1); }
+  void merge(const Mode& other) {
+    for (const auto& [value, times] : other.counts) count(value, times);
+  }
+  void count(const Owned<T>& value, int64_t times) {
+    const int64_t total = counts[value] += times;
+    if (total > most || (total == most && sql_less(value, commonest))) {
+      most = total;
+      commonest = value;
+    }
+  }
+  void print(std::string& out, const AggregateCall& call) const {
+    if (most > 0) append_value(out, call.types[0], T(commonest));
+  }
+};
+
+template <class T>
+struct CountDistinct : Mode<T> {
+  void print(std::string& out, const AggregateCall& /*call*/) const {
+    append_integer(out, std::ssize(this->counts));
+  }
+};
+
+}  // namespace
+
+std::vector<AggregateFunction> ranking_functions() {
+  using Takes = AggregateFunction::Takes;
+  using Gives = AggregateFunction::Gives;
+  return {
+      {{"min"},
+       "min(x)",
+       "The smallest value.",
+       {Takes::Comparable},
+       Gives::FirstArgument,
+       accumulate_values<Extreme<false>::Value>},
+      {{"max"},
+       "max(x)",
+       "The largest value.",
+       {Takes::Comparable},
+       Gives::FirstArgument,
+       accumulate_values<Extreme<true>::Value>},
+      {{"range"},
+       "range(x)",
+       "The largest value less the smallest.",
+       {Takes::Number},
+       Gives::Number,
+       accumulate_numbers<Range>},
+      {{"median"},
+       "median(x)",
+       "The middle value, or the mean of the two in the middle.",
+       {Takes::Number},
+       Gives::Number,
+       accumulate_median},
+      {{"percentile"},
+       "percentile(x, p)",
+       "The value at rank p * (n - 1), interpolated; p is from 0 to 1.",
+       {Takes::Number, Takes::Fraction},
+       Gives::Number,
+       accumulate_numbers<Percentile>},
+      {{"mode"},
+       "mode(x)",
+       "The commonest value; of a tie, the smallest.",
+       {Takes::Label},
+       Gives::FirstArgument,
+       accumulate_values<Mode>},
+      {{"count_distinct"},
+       "count_distinct(x)",
+       "The number of different values. Also count(DISTINCT x).",
+       {Takes::Label},
+       Gives::Number,
+       accumulate_values<CountDistinct>},
+      {{"argmin", "min_by"},
+       "argmin(x, by)",
+       "x in the row where by is smallest; of a tie, the first row.",
+       {Takes::Label, Takes::Comparable},
+       Gives::FirstArgument,
+       accumulate_values<Extreme<false>::Row>},
+      {{"argmax", "max_by"},
+       "argmax(x, by)",
+       "x in the row where by is largest; of a tie, the first row.",
+       {Takes::Label, Takes::Comparable},
+       Gives::FirstArgument,
+       accumulate_values<Extreme<true>::Row>},
+      {{"argmin"},
+       "argmin(by)",
+       "The time of the first row where by is smallest.",
+       {Takes::Comparable},
+       Gives::Time,
+       accumulate_values<Extreme<false>::Row>},
+      {{"argmax"},
+       "argmax(by)",
+       "The time of the first row where by is largest.",
+       {Takes::Comparable},
+       Gives::Time,
+       accumulate_values<Extreme<true>::Row>},
+  };
+}
+
+}  // namespace windowcli
