@@ -1,0 +1,119 @@
+#include "engine/description.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace windowcli {
+namespace {
+
+using Shape = WindowRule::Shape;
+using Due = TriggerRule::Due;
+
+// A request with every setting that changes the kind of rule turned on.
+Request sample_request(const Engine& engine, Shape shape) {
+  Request request{.shape = shape, .size = 10, .hop = 10};
+  if (engine.has(Feature::Lag)) request.lag = 0;
+  if (engine.has(Feature::Cutoff) && shape == Shape::Grid) request.cutoff = 1;
+  return request;
+}
+
+std::string less(Tick amount) { return amount == 0 ? "" : fmt::format(" - {}", amount); }
+
+std::string clock_of(const Engine& engine, const Rules& rules) {
+  constexpr std::array<std::string_view, 4> kMoves = {"never moved", "moved before each row",
+                                                      "moved after each row", "moved after each batch"};
+  if (engine.input.has_only_processing_time) return "processing time";
+  const ClockRule& clock = rules.clock;
+  return fmt::format("{} = largest event time{}{}, {}{}", clock.name,
+                     engine.has(Feature::Lag) ? " - lag" : "", less(clock.extra_lag),
+                     kMoves.at(static_cast<size_t>(clock.moves)),
+                     is_finite(clock.start) ? fmt::format(", from {}", clock.start) : "");
+}
+
+std::string expiry_of(const Engine& engine, const Rules& rules) {
+  return fmt::format("{} >= end{}{}", rules.clock.name, less(rules.end_margin),
+                     engine.has(Feature::Cutoff) ? " + cutoff" : "");
+}
+
+std::string lateness_of(const Engine& engine, const Rules& rules) {
+  if (engine.input.has_only_processing_time) return "never";
+  if (rules.lateness.test == LatenessRule::Test::RowBehindClock)
+    return fmt::format("event time < {} - cutoff", rules.clock.name);
+  return expiry_of(engine, rules);
+}
+
+std::string trigger_of(const Engine& engine, const Rules& rules) {
+  const TriggerRule& trigger = rules.trigger;
+  switch (trigger.due) {
+    case Due::AtOnce: return trigger.on_row ? "at each row" : "after each batch";
+    case Due::AtExpiry: return "once, when " + expiry_of(engine, rules);
+    case Due::AfterDelay:
+      return fmt::format("when start + delay <= {} {} the batch", rules.clock.name,
+                         trigger.runs_one_batch_behind ? "before" : "after");
+    case Due::AtEnd: break;
+  }
+  const std::string first = fmt::format("when {} >= end{}", rules.clock.name, less(rules.end_margin));
+  if (!engine.has(Feature::Cutoff)) return "once, " + first;
+  return first +
+         (trigger.on_row ? ", and again at each late row" : ", and again at each rise after late rows");
+}
+
+std::string firing_of(const Engine& engine, Request request) {
+  const Rules usual = engine.rules(request);
+  std::string text = trigger_of(engine, usual);
+  if (engine.has(Feature::Emit))
+    request.emit = usual.trigger.due == Due::AtOnce ? Emit::Final : Emit::Updates;
+  if (engine.has(Feature::Delay)) request.delay = 1;
+  if (!request.emit && !request.delay) return text;
+  const std::string_view flag = request.delay                 ? "--delay"
+                                : request.emit == Emit::Final ? "--emit final"
+                                                              : "--emit updates";
+  return fmt::format("{}; with {}, {}", text, flag, trigger_of(engine, engine.rules(request)));
+}
+
+std::string sessions_of(const Engine& engine) {
+  if (!engine.has(Feature::Session)) return "none";
+  const Rules rules = engine.rules(sample_request(engine, Shape::Session));
+  return fmt::format("{}; rows {} gap apart merge",
+                     rules.window.session_end_includes_gap ? "[first, last + gap)" : "[first, last]",
+                     rules.window.touching_sessions_merge ? "at most one" : "less than one");
+}
+
+// What a replay does with no timing settings at all.
+std::string defaults_of(const Engine& engine) {
+  Request bare{.size = 10, .hop = 10};
+  Names defaults;
+  if (engine.has(Feature::Emit)) {
+    const bool updates = engine.rules(sample_request(engine, Shape::Grid)).trigger.due == Due::AtOnce;
+    defaults.emplace_back(updates ? "emit updates" : "emit final");
+    bare.emit = Emit::Updates;
+  }
+  const Rules rules = engine.rules(bare);
+  if (engine.has(Feature::Lag))
+    defaults.emplace_back(rules.clock.moves == ClockRule::Moves::Never ? "no watermark" : "lag 0");
+  if (engine.has(Feature::Cutoff))
+    defaults.emplace_back(rules.lateness.test == LatenessRule::Test::None ? "no cutoff" : "cutoff 0");
+  defaults.emplace_back(rules.window.starts_with_first_row ? "origin at the first batch" : "origin 0");
+  if (engine.input.counts_milliseconds) defaults.emplace_back("milliseconds");
+  return join(defaults, ", ");
+}
+
+}  // namespace
+
+std::vector<Trait> describe(const Engine& engine) {
+  const Request request = sample_request(engine, Shape::Grid);
+  const Rules rules = engine.rules(request);
+  return {
+      {"clock", clock_of(engine, rules)},
+      {"late_when", lateness_of(engine, rules)},
+      {"firing", firing_of(engine, request)},
+      {"sessions", sessions_of(engine)},
+      {"end_of_input", rules.retention.flushes ? "flushes" : "sends nothing"},
+      {"defaults", defaults_of(engine)},
+      {"version", std::string(engine.version)},
+      {"checked", engine.was_run ? "run" : "read only"},
+  };
+}
+
+}  // namespace windowcli

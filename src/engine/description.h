@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/engine.h"
+
+namespace windowcli {
+
+// One question that engines answer differently.
+struct Trait {
+  std::string_view name;
+  std::string answer;
+};
+
+// In words, from the same rules that drive a replay. Every engine has the same traits in the same order.
+std::vector<Trait> describe(const Engine& engine);
+
+}  // namespace windowcli

@@ -1,0 +1,87 @@
+#include "engine/engine.h"
+
+#include <array>
+#include <functional>
+
+#include "base/error.h"
+#include "base/phrases.h"
+
+namespace windowcli {
+namespace {
+
+Names engines_where(const std::function<bool(const Engine&)>& holds) {
+  Names names;
+  for (const Engine& engine : engines()) {
+    if (holds(engine)) names.push_back(engine.name());
+  }
+  return names;
+}
+
+bool takes(const Engine& engine, const Request& request, const std::vector<Feature>& used) {
+  if (!std::all_of(used.begin(), used.end(), [&](Feature feature) { return engine.has(feature); }))
+    return false;
+  try {
+    engine.rules(request);
+    return true;
+  } catch (const Refusal&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::string_view flag_of(Feature feature) {
+  constexpr auto kFlags = std::to_array<std::string_view>(
+      {"--tumbling", "--sliding", "--session", "--count-window", "--lookback", "--key", "--origin", "--delay",
+       "--cutoff", "--no-keep-results", "--exactly-once", "--shift", "--lag", "--watermark-gap", "--emit"});
+  return kFlags.at(static_cast<size_t>(feature));
+}
+
+void refuse_if(bool condition, std::string_view reason) {
+  if (condition) throw Refusal{std::string(reason)};
+}
+
+void refuse_negative(const std::optional<Tick>& value, Feature feature) {
+  if (value.value_or(0) < 0) throw Refusal{fmt::format("refuses a negative {}", flag_of(feature))};
+}
+
+bool Engine::has(Feature feature) const {
+  return std::any_of(offers.begin(), offers.end(),
+                     [feature](const Offer& offer) { return offer.feature == feature; });
+}
+
+const std::vector<Engine>& engines() {
+  static const std::vector<Engine> all = {pathway_0_16(), pathway(),       flink(),
+                                          flink_sql(),    kafka_streams(), spark(),
+                                          ibm_streams(),  thingworx(),     streamsets()};
+  return all;
+}
+
+const Engine& find_engine(std::string_view name) {
+  Names known;
+  for (const Engine& engine : engines()) {
+    for (const std::string& candidate : engine.names) {
+      if (same_ignoring_case(candidate, name)) return engine;
+    }
+    known.push_back(engine.name());
+  }
+  fail("there is no engine {}.{} The engines are {}", quote(name), did_you_mean(name, known), listed(known));
+}
+
+void require_feature(const Engine& engine, Feature feature) {
+  if (engine.has(feature)) return;
+  fail("{} has no {}. Choose an --engine that has it: {}", engine.name(), flag_of(feature),
+       listed(engines_where([feature](const Engine& other) { return other.has(feature); }), "or"));
+}
+
+Rules rules_for(const Engine& engine, const Request& request, const std::vector<Feature>& used) {
+  try {
+    return engine.rules(request);
+  } catch (const Refusal& refusal) {
+    const Names others = engines_where([&](const Engine& other) { return takes(other, request, used); });
+    if (others.empty()) fail("{} {}", engine.name(), refusal.reason);
+    fail("{} {}. These settings work with --engine {}", engine.name(), refusal.reason, listed(others, "or"));
+  }
+}
+
+}  // namespace windowcli

@@ -1,0 +1,59 @@
+#include "engine/engine.h"
+
+namespace windowcli {
+namespace {
+
+Rules rules(const Request& request) {
+  refuse_if(request.size == 0, "needs a --session gap above 0");
+  refuse_negative(request.lag, Feature::Lag);
+  refuse_negative(request.cutoff, Feature::Cutoff);
+  const bool counts_rows = request.is(WindowRule::Shape::Count);
+  return {
+      .window = request.window(),
+      .clock = {.lag = request.lag.value_or(0), .extra_lag = 1, .counts_filtered_rows = true},
+      .lateness = {counts_rows ? LatenessRule::Test::None : LatenessRule::Test::WindowExpired,
+                   request.cutoff.value_or(0)},
+      .trigger = {.on_row = true, .on_rise = true},
+      .retention = {.flushes = true},
+      .end_margin = 1,
+  };
+}
+
+Names caveats(const Request& request, const Tally& /*tally*/) {
+  if (!request.is(WindowRule::Shape::Count) || (!request.lag && !request.cutoff)) return {};
+  return {"--lag and --cutoff have no effect on a --count-window: no row is ever late for one"};
+}
+
+}  // namespace
+
+Engine flink() {
+  return {
+      .names = {"flink"},
+      .title = "Apache Flink, DataStream API",
+      .version = "2.1.0",
+      .was_run = true,
+      .offers = {{Feature::Tumbling, "TumblingEventTimeWindows.of(size)"},
+                 {Feature::Sliding, "SlidingEventTimeWindows.of(size, slide)"},
+                 {Feature::Session, "EventTimeSessionWindows.withGap(gap)"},
+                 {Feature::CountWindow, "countWindow(size, slide)"},
+                 {Feature::Key, "keyBy()"},
+                 {Feature::Origin, "the offset of of()"},
+                 {Feature::Lag, "WatermarkStrategy.forBoundedOutOfOrderness()"},
+                 {Feature::Cutoff, "allowedLateness()"}},
+      .input = {.counts_milliseconds = true},
+      .flushes_only_bounded_input = true,
+      .rules = rules,
+      .caveats = caveats,
+      .notes = {"The late side output holds only rows that no window took; --print dropped also lists those "
+                "that some "
+                "refused.",
+                "A count window never sends its remainder, not even at the end of input.",
+                "Our choice: the watermark moves after each batch, where a live job uses a 200 ms timer.",
+                "Our choice: Flink only appends; here a firing takes back the window's last result, and "
+                "those of the "
+                "sessions it absorbed.",
+                "Our choice: the bounds of a count window are its smallest and largest event time."},
+  };
+}
+
+}  // namespace windowcli

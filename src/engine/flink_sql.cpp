@@ -1,0 +1,57 @@
+#include "engine/engine.h"
+
+namespace windowcli {
+namespace {
+
+using Shape = WindowRule::Shape;
+
+Rules rules(const Request& request) {
+  refuse_if(request.size == 0, "needs a --session gap above 0");
+  refuse_if(request.is(Shape::Grid) && request.size % request.hop != 0,
+            "needs the size of a --sliding window to be a multiple of its hop");
+  return {
+      .window = request.window(),
+      .clock = {.lag = request.lag.value_or(0), .counts_filtered_rows = true},
+      .trigger = {.on_rise = true},
+      .retention = {.flushes = true},
+      .end_margin = 1,
+  };
+}
+
+Names caveats(const Request& request, const Tally& tally) {
+  if (!request.is(Shape::Grid)) return {};
+  const bool has_offset = request.origin.value_or(0) % request.hop != 0;
+  if (!has_offset && tally.first_clock > 0) return {};
+  return {std::string(has_offset ? "with an --origin that is not a multiple of the hop"
+                                 : "when its first watermark is not above 0") +
+          ", real Flink SQL 2.1.0 can lose rows that are on time. This is the documented result, without "
+          "that fault"};
+}
+
+}  // namespace
+
+Engine flink_sql() {
+  return {
+      .names = {"flink-sql"},
+      .title = "Apache Flink, SQL window functions",
+      .version = "2.1.0",
+      .was_run = true,
+      .offers = {{Feature::Tumbling, "TUMBLE(table, time, size)"},
+                 {Feature::Sliding, "HOP(table, time, slide, size)"},
+                 {Feature::Session, "SESSION(table, time, gap)"},
+                 {Feature::Key, "GROUP BY, and PARTITION BY in SESSION"},
+                 {Feature::Origin, "the offset of TUMBLE and HOP"},
+                 {Feature::Lag, "WATERMARK FOR time AS time - INTERVAL"}},
+      .input = {.counts_milliseconds = true},
+      .flushes_only_bounded_input = true,
+      .rules = rules,
+      .caveats = caveats,
+      .notes = {"A window fires one millisecond sooner than in the DataStream API, and only once.",
+                "Our choice: the watermark moves after each batch, where a live job uses a 200 ms timer.",
+                "Our choice: with an offset, or a first watermark not above 0, Flink can lose rows that are "
+                "on time. "
+                "We give the documented result, and a notice."},
+  };
+}
+
+}  // namespace windowcli

@@ -1,0 +1,52 @@
+#include "engine/engine.h"
+
+namespace windowcli {
+namespace {
+
+Rules rules(const Request& request) {
+  refuse_negative(request.lag, Feature::Lag);
+  refuse_negative(request.cutoff, Feature::Cutoff);
+  refuse_negative(request.watermark_gap, Feature::WatermarkGap);
+  const auto tenth_of_a_second = static_cast<Tick>(kPowersOfTen[request.scale.decimals] / 10);
+  return {
+      .window = request.window(),
+      .clock = {.moves = ClockRule::Moves::AfterEachRow,
+                .lag = request.lag.value_or(0),
+                .least_step =
+                    request.watermark_gap.value_or(request.scale.is_date_time ? tenth_of_a_second : 0),
+                .counts_filtered_rows = true},
+      .lateness = {LatenessRule::Test::RowBehindClock, request.cutoff.value_or(0)},
+      .trigger = {.on_rise = true, .numbers_firings_by_window = true},
+  };
+}
+
+}  // namespace
+
+Engine ibm_streams() {
+  return {
+      .names = {"ibm-streams"},
+      .title = "IBM Streams, time-interval windows",
+      .version = "4.3",
+      .offers = {{Feature::Tumbling, "timeInterval, intervalDuration()"},
+                 {Feature::Sliding, "creationPeriod()"},
+                 {Feature::Key, "partitioned"},
+                 {Feature::Origin, "intervalOffset()"},
+                 {Feature::Lag, "@eventTime(lag)"},
+                 {Feature::Cutoff, "discardAge()"},
+                 {Feature::WatermarkGap, "@eventTime(minimumGap)"}},
+      .rules = rules,
+      .notes = {"A row behind the watermark is lost even while its window is open.",
+                "A window's first firing is on_time and the rest are late; they are numbered by window, not "
+                "by key.",
+                "Our choice: the watermark gap defaults to 0.1 s for date-times, as the vendor's does, and "
+                "to 0 for "
+                "plain numbers.",
+                "Our choice: late rows fire at the next rise of the watermark, for the keys that changed, as "
+                "in the "
+                "open-source runtime. The manual reads as if each fired at once.",
+                "Our choice: windows may start at or before 0, as in the manual. The runtime never creates "
+                "those."},
+  };
+}
+
+}  // namespace windowcli

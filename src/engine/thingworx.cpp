@@ -1,0 +1,33 @@
+#include "engine/engine.h"
+
+namespace windowcli {
+namespace {
+
+// Property transforms run on Flink, in a job that never ends.
+Rules rules(const Request& request) {
+  Rules rules = flink().rules(request);
+  rules.retention.flushes = false;
+  return rules;
+}
+
+}  // namespace
+
+Engine thingworx() {
+  return {
+      .names = {"thingworx"},
+      .title = "ThingWorx property transforms",
+      .version = "no release named",
+      .offers = {{Feature::Tumbling, "a time window as long as the calculation interval"},
+                 {Feature::Sliding, "the time window and the calculation interval"},
+                 {Feature::CountWindow, "a window by number of points"},
+                 {Feature::Key, "one transform for each Thing and property"}},
+      .input = {.counts_milliseconds = true},
+      .rules = rules,
+      .notes = {"These are Flink's windows with no lag and no lateness. A window waits for a point at or "
+                "after its end.",
+                "Our choice: ties in its statistics are not documented; they break as the aggregates' manual "
+                "says."},
+  };
+}
+
+}  // namespace windowcli

@@ -1,0 +1,38 @@
+#include "window/grid.h"
+
+namespace windowcli {
+namespace {
+
+Tick saturate(Moment moment) {
+  return static_cast<Tick>(
+      std::clamp<Moment>(moment, std::numeric_limits<Tick>::min(), std::numeric_limits<Tick>::max()));
+}
+
+}  // namespace
+
+void Grid::move_to(const Row& row) {
+  if (std::exchange(shape_.starts_with_first_row, false)) shape_.earliest_start = shape_.origin = row.time;
+  const Tick size = shape_.size;
+  const Tick hop = shape_.hop;
+  Tick offset = floor_mod(row.time, hop) - floor_mod(shape_.origin, hop);
+  if (offset < 0) offset += hop;
+  const Moment last_start = Moment{row.time} - offset;
+
+  // Within a hop, the set of windows changes only where one of them ends.
+  const Tick cut = size % hop;
+  from_ = saturate(last_start + (offset < cut ? 0 : cut));
+  through_ = saturate(last_start + (offset < cut ? cut : hop) - 1);
+
+  Moment windows = size / hop + (offset < cut ? 1 : 0);
+  if (shape_.earliest_start) {
+    windows = std::clamp<Moment>(floor_div<Moment>(last_start - *shape_.earliest_start, hop) + 1, 0, windows);
+  }
+  current_ = {.windows = static_cast<int64_t>(windows)};
+  first_too_late_ = kNever;
+  if (windows == 0) return;
+  const Moment first_start = last_start - (windows - 1) * hop;
+  current_.first = window_at(checked_window(first_start, last_start + size, row.line()).start);
+  first_too_late_ = rules_.too_late_at(current_.first, row.time);
+}
+
+}  // namespace windowcli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "window/part_queue.h"
+
+namespace windowcli {
+
+// Whenever a batch holds a row that meets the condition: that batch, and those up to `size` before it.
+class LookbackWindows : public WindowStore {
+ public:
+  using WindowStore::WindowStore;
+
+  Placement place(const Row& row);
+  void send_batch();
+  void finish();
+
+ private:
+  void count_coverage(int64_t first_row);
+
+  std::optional<PartQueue::Part> batch_;
+  std::optional<Window> triggered_;
+  KeyId key_ = 0;
+  PartQueue batches_;
+
+  int64_t rows_ = 0;
+  int64_t rows_sent_ = 0;      // every row before this has been sent or lost
+  int64_t rows_repeated_ = 0;  // and every row before this that is in two windows has been counted
+};
+
+}  // namespace windowcli

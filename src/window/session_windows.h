@@ -1,0 +1,99 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+#include <absl/container/inlined_vector.h>
+
+#include <queue>
+
+#include "window/stage.h"
+
+namespace windowcli {
+
+// Sessions, which grow and merge as rows arrive, and shrink and split as corrections take rows back.
+class SessionWindows : public WindowStore {
+ public:
+  explicit SessionWindows(Stage& stage);
+
+  Placement place(const Row& row);
+  void send_due(Moment now) {
+    if (!due_.empty() && due_.top().at <= now) send_while_due(now);
+  }
+  void send_batch() { send_due(stage_.clock.now()); }
+  void expire(Moment now) {
+    if (!lingering_.empty() || (!expiring_.empty() && expiring_.top().at <= now)) forget_expired(now);
+  }
+  void finish();
+
+ private:
+  using SessionId = uint32_t;
+  static constexpr SessionId kNoSession = ~SessionId{0};
+
+  // In a merge the session with the most rows stays, and takes the others' rows and `shown`.
+  // It is freed when it is merged away, expires, or has lost its last row and said so.
+  struct Session {
+    Tick first = 0;  // the times of its earliest and latest row
+    Tick last = 0;
+    int64_t rows = 0;
+    KeyId key = 0;
+    Slot slot = 0;
+    uint32_t generation = 0;  // tells timers that were set for an earlier session with this id
+    bool is_changed = false;
+    std::vector<Window> shown;  // the results in the table that its next one replaces
+  };
+
+  struct Sessions {
+    absl::btree_map<Tick, SessionId> by_first;
+    SessionId latest = kNoSession;
+  };
+
+  // A session's end only grows while there is a clock, so a timer that rings early is simply set again.
+  struct Timer {
+    Moment at;
+    SessionId session;
+    uint32_t generation;
+
+    bool operator<(const Timer& other) const {
+      return std::tie(other.at, other.session) < std::tie(at, session);
+    }
+  };
+  using Timers = std::priority_queue<Timer>;
+
+  // A forgotten session whose bounds a row can still bring back.
+  struct Lingering {
+    Window bounds;
+    KeyId key;
+  };
+
+  bool joins(Tick earlier, Tick later) const { return Moment{later} - earlier <= reach_; }
+  Window bounds_of(Tick first, Tick last, int64_t line) const;
+  Window bounds_of(const Session& session) const { return {session.first, session.last + padding_}; }
+  absl::InlinedVector<SessionId, 2> neighbours(const Sessions& sessions, Tick time) const;
+
+  SessionId create(KeyId key, Tick first, Tick last);
+  void set_bounds(SessionId id, Tick first, Tick last);
+  void unlist(SessionId id);
+  void absorb(SessionId into, SessionId from);
+  void destroy(SessionId id);
+  void mark_changed(SessionId id);
+  Placement take_back(const Row& row);
+
+  // Calls `ring` for each session whose `deadline` has come.
+  template <class Ring>
+  void run_timers(Timers& timers, Moment (Rules::*deadline)(const Window&) const, Moment now,
+                  const Ring& ring);
+  void send_while_due(Moment now);
+  void forget_expired(Moment now);
+
+  Moment reach_;  // rows at most this far apart share a session
+  Tick padding_;  // from the last row to the end
+  std::vector<Session> sessions_;
+  std::vector<SessionId> free_;
+  std::vector<Sessions> by_key_;
+  Timers due_;
+  Timers expiring_;
+  std::vector<SessionId> sending_;
+  std::vector<Lingering> lingering_;
+  absl::btree_map<std::tuple<KeyId, Tick, int64_t>, KeptRow> rows_;  // by time and line; only for corrections
+};
+
+}  // namespace windowcli

@@ -1,0 +1,128 @@
+#include "window/sliced_windows.h"
+
+namespace windowcli {
+
+bool SlicedWindows::suits(const Rules& rules) {
+  if (!rules.retention.keeps_results || rules.window.sends_empty_windows) return false;
+  const TriggerRule& trigger = rules.trigger;
+  const bool late_rows_are_sent = trigger.on_row || rules.lateness.cutoff == 0;
+  return rules.retention.flushes || trigger.due == TriggerRule::Due::AtExpiry ||
+         (trigger.due == TriggerRule::Due::AtEnd && late_rows_are_sent);
+}
+
+void SlicedWindows::add(const Row& row, const Placement& placement) {
+  const SliceId id{placement.first.start, placement.window(placement.windows - 1, grid_.hop()).start};
+  const Window first_open = placement.window(placement.refused, grid_.hop());
+  // Windows that expired while they were empty have not been passed yet.
+  if (placement.refused > 0) next_start_ = std::max<Moment>(next_start_, first_open.start);
+  next_expiry_ = std::min(next_expiry_, stage_.rules.expired_at(first_open));
+
+  recent_ = nullptr;
+  const bool is_queued = queued_through_ && id.first <= *queued_through_;
+  if (is_queued && id <= front_last_) return add_to_front(row, id);
+  Pane& slice = slices_.try_emplace(slices_.end(), id)->second;
+  stage_.aggregates.add(slice.slot_of(row.key, stage_), row.index);
+  if (is_queued) {
+    stage_.aggregates.add(back_.slot_of(row.key, stage_), row.index);
+  } else if (placement.refused == 0) {
+    recent_ = &slice;
+    recent_first_ = id.first;
+    recent_windows_ = placement.windows;
+  }
+}
+
+void SlicedWindows::add_to_front(const Row& row, SliceId id) {
+  const auto [position, is_new] = slices_.try_emplace(id);
+  const auto next = std::next(position);
+  if (is_new && next != slices_.end() && next->first <= front_last_)
+    position->second.merge(next->second, stage_);
+  for (auto slice = slices_.begin(); slice != next; ++slice) {
+    stage_.aggregates.add(slice->second.slot_of(row.key, stage_), row.index);
+  }
+}
+
+Window SlicedWindows::next_window() const {
+  return grid_.window_at(static_cast<Tick>(std::max<Moment>(next_start_, slices_.begin()->first.first)));
+}
+
+void SlicedWindows::close_expired(Moment now) {
+  while (!slices_.empty()) {
+    const Window window = next_window();
+    next_expiry_ = stage_.rules.expired_at(window);
+    if (next_expiry_ > now) return;
+    close(window, true);
+  }
+  next_expiry_ = kNever;
+}
+
+void SlicedWindows::finish() {
+  const Moment last_clock = stage_.tally.last_clock;
+  while (!slices_.empty()) {
+    const Window window = next_window();
+    const Moment due = stage_.rules.due_at(window);
+    const size_t results = close(window, due <= last_clock || stage_.rules.retention.flushes);
+    if (due > last_clock) stage_.tally.hold(window, due, static_cast<int64_t>(results));
+  }
+}
+
+size_t SlicedWindows::close(const Window& window, bool sends) {
+  const Pane& pane = assemble(window.start);
+  const size_t results = pane.size();
+  if (sends) {
+    for (const auto [key, slot] : pane) {
+      Result result = stage_.result(window, key, slot);
+      result.stands_alone = true;
+      stage_.listener.sent(result);
+    }
+    stage_.listener.settled();
+  }
+  assembled_.clear(stage_);
+
+  recent_ = nullptr;
+  next_start_ = Moment{window.start} + grid_.hop();
+  while (!slices_.empty() && slices_.begin()->first.second <= window.start) {
+    if (slices_.begin()->first >= front_last_) queued_through_.reset();  // the front is used up
+    slices_.begin()->second.clear(stage_);
+    slices_.erase(slices_.begin());
+  }
+  if (!queued_through_) back_.clear(stage_);
+  return results;
+}
+
+SlicedWindows::Slices::iterator SlicedWindows::end_of_window(Tick start) {
+  return slices_.upper_bound(SliceId{start, std::numeric_limits<Tick>::max()});
+}
+
+const Pane& SlicedWindows::assemble(Tick start) {
+  const auto end = end_of_window(start);
+  const Pane& first = slices_.begin()->second;
+  if (stage_.aggregates.keeps_values()) {
+    // The front would hold a copy of each value for every slice before it.
+    if (std::next(slices_.begin()) == end) return first;
+    for (auto slice = slices_.begin(); slice != end; ++slice) assembled_.merge(slice->second, stage_);
+    return assembled_;
+  }
+  if (queued_through_) {
+    for (auto slice = end_of_window(*queued_through_); slice != end; ++slice)
+      back_.merge(slice->second, stage_);
+  } else {
+    rebuild_queue(start);
+  }
+  queued_through_ = start;
+  if (back_.empty()) return first;
+  assembled_.merge(first, stage_);
+  assembled_.merge(back_, stage_);
+  return assembled_;
+}
+
+// Only the older half becomes the front, because late rows are cheap to add to the back and dear to the
+// front.
+void SlicedWindows::rebuild_queue(Tick start) {
+  const auto end = end_of_window(start);
+  auto last = std::next(slices_.begin(), (std::distance(slices_.begin(), end) - 1) / 2);
+  front_last_ = last->first;
+  for (auto slice = std::next(last); slice != end; ++slice) back_.merge(slice->second, stage_);
+  for (; last != slices_.begin(); --last) std::prev(last)->second.merge(last->second, stage_);
+}
+
+}  // namespace windowcli

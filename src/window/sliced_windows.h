@@ -1,0 +1,72 @@
+#pragma once
+
+#include <absl/container/btree_map.h>
+
+#include "window/grid.h"
+#include "window/pane.h"
+
+namespace windowcli {
+
+// Tumbling and sliding windows when only their last results are wanted. A slice is a stretch of time whose
+// rows all have the same windows. A row joins only its slice, and a window is put together from its slices
+// when it expires, so rows that come later cannot reach it.
+//
+// Windows are put together in order, from a queue of two parts. Each slice of the front has been merged with
+// those after it in the front; `back_` is the sum of the rest. A window is the first of the front plus
+// `back_`.
+class SlicedWindows : public WindowStore {
+ public:
+  explicit SlicedWindows(Stage& stage) : WindowStore(stage), grid_(stage.rules) {}
+
+  // Whether, under these rules, the last result of every window that is sent at all is the sum of its rows.
+  static bool suits(const Rules& rules);
+
+  Placement place(const Row& row) {
+    const Placement placement = grid_.place(row, stage_.clock.now());
+    if (placement.refused == placement.windows) [[unlikely]]
+      return placement;
+    if (recent_ != nullptr && placement.first.start == recent_first_ && placement.windows == recent_windows_)
+        [[likely]] {
+      stage_.aggregates.add(recent_->slot_of(row.key, stage_), row.index);
+    } else {
+      add(row, placement);
+    }
+    return placement;
+  }
+
+  void expire(Moment now) {
+    if (now >= next_expiry_) close_expired(now);
+  }
+  void finish();
+
+ private:
+  // The starts of a slice's first and last window.
+  using SliceId = std::pair<Tick, Tick>;
+  using Slices = absl::btree_map<SliceId, Pane>;
+
+  void add(const Row& row, const Placement& placement);
+  void add_to_front(const Row& row, SliceId id);
+  Window next_window() const;
+  void close_expired(Moment now);
+  // Returns how many results the window has.
+  size_t close(const Window& window, bool sends);
+  const Pane& assemble(Tick start);
+  void rebuild_queue(Tick start);
+  Slices::iterator end_of_window(Tick start);
+
+  Grid grid_;
+  Slices slices_;
+  Moment next_start_ = kBeforeAll;  // earlier windows are closed
+  Moment next_expiry_ = kNever;
+
+  std::optional<Tick> queued_through_;  // the queue holds the slices of this window
+  SliceId front_last_;
+  Pane back_;
+  Pane assembled_;
+
+  Pane* recent_ = nullptr;  // the slice of the last row, if it is not queued
+  Tick recent_first_ = 0;
+  int64_t recent_windows_ = 0;
+};
+
+}  // namespace windowcli

@@ -1,0 +1,26 @@
+#include "window/stage.h"
+
+namespace windowcli {
+
+Window checked_window(Moment start, Moment end, int64_t line) {
+  if (!fits<Tick>(start) || !fits<Tick>(end)) {
+    throw ValueError(
+        "the bounds of this row's window overflow the range of times (64 bits; years 1678 to 2261 "
+        "in nanoseconds). Use smaller windows, or times nearer to 0",
+        line);
+  }
+  return {static_cast<Tick>(start), static_cast<Tick>(end)};
+}
+
+Result Stage::result(const Window& window, KeyId key, Slot slot) {
+  const bool by_due_time = rules.trigger.stamps_with_due_time && stamp != kEndOfInput;
+  return {id(window, key),
+          by_due_time ? rules.due_at(window) : stamp,
+          clock.now() >= rules.ended_at(window),
+          false,
+          std::nullopt,
+          aggregates,
+          slot};
+}
+
+}  // namespace windowcli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/error.h"
+#include "window/listener.h"
+#include "window/tally.h"
+
+namespace windowcli {
+
+// Fails unless both bounds are ticks.
+Window checked_window(Moment start, Moment end, int64_t line);
+
+// A row on its way into the windows.
+struct Row {
+  const Block& block;
+  uint32_t index;
+  Tick time;
+  KeyId key;
+  bool takes_back;
+
+  int64_t line() const { return block.lines[index]; }
+};
+
+// What the replay loop shares with its store of windows.
+struct Stage {
+  Rules rules;
+  Clock clock;
+  AggregateStore aggregates;
+  Listener& listener;
+  bool takes_back;
+  KeyTable keys;
+  Tally tally;
+  Moment stamp = kBeforeAll;  // of the current batch
+
+  ResultId id(const Window& window, KeyId key) const { return {window, key, keys.text(key)}; }
+  Result result(const Window& window, KeyId key, Slot slot);
+};
+
+// The calls that the loop makes on a store of windows, and what they do in a store that has no use for them.
+// They are not virtual: the loop is compiled for each store. Beside these, a store has
+//
+//   Placement place(const Row&);
+//   void finish();  // counts what is held, flushes if the rules say so
+class WindowStore {
+ public:
+  explicit WindowStore(Stage& stage) : stage_(stage) {}
+
+  // Time has reached a row that joins nothing.
+  void pass(const Row& /*row*/) {}
+  // Sends the changed results that are due.
+  void send_due(Moment /*now*/) {}
+  // The trigger's occasion at the end of a batch.
+  void send_batch() {}
+  // Frees the windows that can no longer change.
+  void expire(Moment /*now*/) {}
+
+ protected:
+  Stage& stage_;
+};
+
+}  // namespace windowcli

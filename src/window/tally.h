@@ -1,0 +1,37 @@
+#pragma once
+
+#include "window/rules.h"
+
+namespace windowcli {
+
+// What a replay counted, so that no row and no result goes missing unsaid.
+struct Tally {
+  int64_t rows = 0;
+  int64_t filtered = 0;
+  int64_t without_key = 0;
+  int64_t without_time = 0;
+  int64_t without_window = 0;
+  int64_t in_several_windows = 0;
+  int64_t dropped = 0;         // by at least one of their windows
+  int64_t dropped_by_all = 0;  // of those
+  int64_t waiting = 0;         // for a count window that never filled
+
+  // Results that were still held when the input ended. A flush sends them.
+  int64_t held = 0;
+  Window first_held;
+  Moment first_held_due = kNever;
+  Moment time_to_send_first = kNever;
+
+  Moment first_clock = kNever;
+  Moment last_clock = kBeforeAll;
+
+  void hold(const Window& window, Moment due, int64_t results) {
+    if (held == 0 || due < first_held_due) {
+      first_held = window;
+      first_held_due = due;
+    }
+    held += results;
+  }
+};
+
+}  // namespace windowcli
