@@ -1,0 +1,25 @@
+#pragma once
+
+#include "input/profile.h"
+#include "replay/query.h"
+
+namespace windowcli {
+
+// What is believed about the input. It starts from the first rows; a row that proves it wrong starts the
+// run over with better guesses.
+struct Guesses {
+  JsonFields json_fields;
+  std::map<size_t, ColumnProfile> columns;  // by column of the header
+  ColumnProfile computed_times;             // of what an --event-time expression gives
+  bool are_complete = false;                // every row has been seen
+  bool rows_are_in_order = true;            // by processing time
+
+  void merge(const Guesses& later);
+};
+
+Spelling spelling_of(const Plan& plan, const CellStyle& style);
+
+// What the rows show of the query's columns.
+Guesses observe_columns(const Cells& cells, const Query& query, const Spelling& spelling);
+
+}  // namespace windowcli

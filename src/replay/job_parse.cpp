@@ -1,0 +1,219 @@
+// The part of Job that turns cells into a block.
+#include "base/phrases.h"
+#include "replay/job.h"
+#include "table/key_table.h"
+#include "table/packed_row.h"
+
+namespace windowcli {
+namespace {
+
+constexpr std::string_view kTimeIsMissing = "the time is missing. Fill it in";
+
+// Moves the rows at fault to the bad rows, each with its first fault. Returns which they were.
+std::vector<bool> remove_faulty_rows(Cells& cells, Faults& faults) {
+  std::vector<bool> is_removed(cells.size());
+  for (Fault& fault : faults) {
+    if (!is_removed[fault.row])
+      cells.bad_rows.push_back({cells.lines[fault.row], std::move(fault.column), std::move(fault.cause)});
+    is_removed[fault.row] = true;
+  }
+  cells.remove_rows(is_removed);
+  return is_removed;
+}
+
+std::vector<Tick> read_required_times(const ColumnReader& reader, const TextColumn& text, const Cells& cells,
+                                      const TimeRule& rule, Faults& faults) {
+  std::vector<size_t> missing;
+  std::vector<Tick> times = reader.read_times(text, cells.lines, rule, faults, missing);
+  for (const size_t row : missing) faults.push_back({row, reader.name(), std::string(kTimeIsMissing)});
+  return times;
+}
+
+}  // namespace
+
+class Job::BlockBuilder {
+ public:
+  BlockBuilder(const Job& job, const Cells& cells)
+      : job_(job), query_(job.query_), cells_(cells), columns_(job.program_.read(cells, faults)) {}
+
+  std::shared_ptr<Block> build() {
+    block_->roles.assign(cells_.size(), Role::Add);
+    if (query_.stamp) {
+      block_->stamps = read_required_times(*job_.stamp_reader_, cells_.columns[*query_.stamp], cells_,
+                                           job_.timing_.stamp_rule, faults);
+    }
+    if (query_.diff) read_diffs();
+    if (job_.where_) filter();
+    if (query_.time) read_times();
+    if (job_.when_) read_conditions();
+    if (!query_.keys.empty()) read_keys();
+    for (const Argument& argument : job_.arguments_)
+      block_->arguments.push_back(evaluate(argument.value, argument.label));
+    if (!query_.record.empty()) block_->records = packed(columns_at(query_.record));
+    if (job_.takes_corrections()) block_->identities = packed(columns_at(query_.identity));
+    return block_;
+  }
+
+  Faults faults;
+
+ private:
+  ColumnPtr evaluate(const Expression& expression, std::string_view label) {
+    Frame frame{cells_.size(), columns_, block_->arena};
+    ColumnPtr values = expression.evaluate(frame);
+    const State* states = values->states();
+    if (frame.rows == 0 || std::memchr(states, static_cast<int>(State::Overflow), frame.rows) == nullptr)
+      return values;
+    for (size_t row = 0; row < frame.rows; ++row) {
+      if (states[row] != State::Overflow || block_->roles[row] == Role::Filtered) continue;
+      faults.push_back(
+          {row, "",
+           fmt::format("{} overflows on this row. Cast its numbers to DOUBLE, or make less text", label),
+           true});
+    }
+    return values;
+  }
+
+  void read_diffs() {
+    const std::string& name = query_.names[*query_.diff];
+    for (size_t row = 0; row < cells_.size(); ++row) {
+      const std::string_view diff = trim(cells_.columns[*query_.diff][row]);
+      if (is_one_of(diff, {"1", "+1", "1.0"})) continue;
+      block_->roles[row] = Role::TakeBack;
+      if (!is_one_of(diff, {"-1", "-1.0"})) {
+        faults.push_back(
+            {row, name, fmt::format("{} must be 1 to add a row, or -1 to take one back", quote(diff))});
+      } else if (!job_.takes_corrections()) {
+        faults.push_back(
+            {row, name,
+             fmt::format("-1 takes a row back, which {} cannot do. --engine pathway-0.16 and pathway can",
+                         job_.plan_.engine->name())});
+      }
+    }
+  }
+
+  void filter() {
+    const ColumnPtr keeps = evaluate(*job_.where_, "--where");
+    const int64_t* values = keeps->values<int64_t>();
+    Role* roles = block_->roles.data();
+    for (size_t row = 0; row < cells_.size(); ++row)
+      roles[row] = keeps->has(row) & (values[row] != 0) ? roles[row] : Role::Filtered;
+  }
+
+  void read_conditions() {
+    const ColumnPtr meets = evaluate(*job_.when_, "--when");
+    const int64_t* values = meets->values<int64_t>();
+    for (size_t row = 0; row < cells_.size(); ++row)
+      block_->conditions.push_back(meets->has(row) && values[row] != 0);
+  }
+
+  void read_times() {
+    const ColumnReader& reader = *job_.time_reader_;
+    const InputRule& engine = job_.plan_.engine->input;
+    TextColumn computed;
+    if (job_.computed_time_)
+      computed = as_text(*evaluate(*job_.computed_time_, "--event-time"), job_.plan_.zone.has_value(),
+                         block_->arena);
+    const TextColumn& text =
+        job_.computed_time_ ? computed : cells_.columns[query_.position_of(*query_.time)];
+
+    Faults found;
+    std::vector<size_t> missing;
+    block_->times = reader.read_times(text, cells_.lines, job_.timing_.time_rule, found, missing);
+    for (const size_t row : missing) {
+      if (!engine.skips_rows_without_time) found.push_back({row, reader.name(), std::string(kTimeIsMissing)});
+      if (engine.skips_rows_without_time && block_->roles[row] != Role::Filtered)
+        block_->roles[row] = Role::NoTime;
+    }
+    for (size_t row = 0; engine.refuses_negative_times && row < cells_.size(); ++row) {
+      if (block_->times[row] >= 0) continue;
+      found.push_back({row, reader.name(),
+                       fmt::format("{} is a negative time, which stops a {} job", quote(text[row]),
+                                   job_.plan_.engine->name())});
+    }
+    // A row that is filtered out needs a time only where it moves the clock.
+    for (Fault& fault : found) {
+      if (block_->roles[fault.row] != Role::Filtered || job_.rules().clock.counts_filtered_rows)
+        faults.push_back(std::move(fault));
+    }
+  }
+
+  void read_keys() {
+    std::vector<TextColumn> computed;
+    computed.reserve(query_.keys.size());
+    std::vector<const TextColumn*> parts;
+    for (size_t i = 0; i < query_.keys.size(); ++i) {
+      const std::optional<Expression>& expression = job_.computed_keys_[i];
+      if (expression)
+        computed.push_back(
+            as_text(*evaluate(*expression, "--key " + quote(query_.keys[i].header)), false, block_->arena));
+      parts.push_back(expression ? &computed.back()
+                                 : &cells_.columns[query_.position_of(*query_.keys[i].value)]);
+    }
+    block_->keys = packed(parts);
+    block_->key_codes.resize(cells_.size());
+    std::transform(block_->keys.begin(), block_->keys.end(), block_->key_codes.begin(), key_code);
+    if (!job_.plan_.engine->input.skips_rows_without_key) return;
+    for (size_t row = 0; row < cells_.size(); ++row) {
+      const bool is_empty = block_->keys[row].size() + 1 == parts.size();
+      if (is_empty && block_->roles[row] == Role::Add) block_->roles[row] = Role::NoKey;
+    }
+  }
+
+  std::vector<const TextColumn*> columns_at(const std::vector<size_t>& positions) const {
+    std::vector<const TextColumn*> columns;
+    columns.reserve(positions.size());
+    for (const size_t position : positions) columns.push_back(&cells_.columns[position]);
+    return columns;
+  }
+
+  TextColumn packed(const std::vector<const TextColumn*>& parts) {
+    if (parts.size() == 1) return *parts[0];
+    TextColumn rows(cells_.size());
+    std::string text;
+    for (size_t row = 0; row < rows.size() && !parts.empty(); ++row) {
+      text.clear();
+      for (const TextColumn* part : parts) text.append((*part)[row]).push_back(kCellBreak);
+      rows[row] = block_->arena.copy({text.data(), text.size() - 1});
+    }
+    return rows;
+  }
+
+  const Job& job_;
+  const Query& query_;
+  const Cells& cells_;
+  std::vector<ColumnPtr> columns_;
+  std::shared_ptr<Block> block_ = std::make_shared<Block>();
+};
+
+ParsedRows Job::parse(Cells cells) const {
+  while (true) {
+    BlockBuilder builder(*this, cells);
+    std::shared_ptr<Block> block = builder.build();
+    if (!builder.faults.empty()) {
+      for (const Fault& fault : builder.faults) {
+        const bool hangs_on_a_guess =
+            fault.depends_on_types && program_.types_are_guessed() && !plan_.is_live;
+        if (hangs_on_a_guess) throw BrokenGuess{{cells.lines[fault.row], fault.column, fault.cause}};
+      }
+      // Bad rows are rare, so it is simpler to build the block again than to cut them out of every column.
+      remove_faulty_rows(cells, builder.faults);
+      continue;
+    }
+    block->lines = std::move(cells.lines);
+    block->input = std::make_shared<std::pair<std::shared_ptr<const void>, Arena>>(std::move(cells.input),
+                                                                                   std::move(cells.arena));
+    std::sort(cells.bad_rows.begin(), cells.bad_rows.end(),
+              [](const BadRow& a, const BadRow& b) { return a.line < b.line; });
+    return {std::move(block), std::move(cells.bad_rows)};
+  }
+}
+
+std::vector<Tick> Job::read_stamps(Cells& cells) const {
+  Faults faults;
+  std::vector<Tick> stamps =
+      read_required_times(*stamp_reader_, cells.columns[*query_.stamp], cells, timing_.stamp_rule, faults);
+  if (!faults.empty()) remove_rows(stamps, remove_faulty_rows(cells, faults));
+  return stamps;
+}
+
+}  // namespace windowcli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "replay/job.h"
+
+// The lines on standard error that keep a run from losing or misreading anything in silence.
+namespace windowcli {
+
+// How the input and the settings were taken, where that may surprise.
+Names input_notices(const Job& job, int64_t lines_skipped, const std::optional<Tick>& first_time);
+// The rows and results that are not in the output.
+Names tally_notices(const Job& job, const Tally& tally);
+
+// "[360, 370)", or with "]" for bounds that include their end.
+std::string window_text(const Window& window, const Job& job);
+// "event time", or whichever the windows are over.
+std::string_view time_name(const Job& job);
+// What was still held when the input ended, and what would have sent it.
+std::optional<std::string> held_results_text(const Job& job, const Tally& tally);
+
+}  // namespace windowcli

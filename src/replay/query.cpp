@@ -1,0 +1,259 @@
+#include "replay/query.h"
+
+#include <set>
+
+#include "base/phrases.h"
+
+namespace windowcli {
+namespace {
+
+bool is_name_byte(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
+
+bool is_plain_name(std::string_view text) {
+  return std::all_of(text.begin(), text.end(),
+                     [](char c) { return is_name_byte(c) || c == ' ' || c == '.'; });
+}
+
+// Where EXPR begins in NAME=EXPR, or 0 if there is no name.
+size_t after_name(std::string_view text) {
+  const size_t equals = text.find_first_of("=(<>!'\"`");
+  const bool has_name =
+      equals != std::string_view::npos && text[equals] == '=' && !text.substr(equals).starts_with("==");
+  return has_name && !trim(text.substr(0, equals)).empty() ? equals + 1 : 0;
+}
+
+// At the commas outside brackets and quotes.
+Names split_list(std::string_view text) {
+  Names items(1);
+  int depth = 0;
+  char mark = 0;
+  for (const char c : text) {
+    if (mark != 0 || contains("'\"`", c)) {
+      mark = mark == 0 ? c : c == mark ? '\0' : mark;
+    } else {
+      depth += (c == '(') - (c == ')');
+    }
+    if (c == ',' && depth == 0 && mark == 0) {
+      items.emplace_back();
+    } else {
+      items.back() += c;
+    }
+  }
+  return items;
+}
+
+// What stands between the outer brackets of a call.
+std::string_view inside_call(std::string_view call) {
+  const size_t open = call.find('(');
+  return open != std::string_view::npos && call.ends_with(')')
+             ? trim(call.substr(open + 1, call.size() - open - 2))
+             : "";
+}
+
+// sum(value) gives sum_value.
+std::string default_header(std::string_view call) {
+  std::string header = ascii_lower(trim(call.substr(0, call.find('('))));
+  bool needs_joint = true;
+  for (const char c : inside_call(call)) {
+    if (is_name_byte(c) && needs_joint) header += '_';
+    if (is_name_byte(c)) header += c;
+    needs_joint = !is_name_byte(c);
+  }
+  return header;
+}
+
+const AggregateFunction& find_aggregate(const Node& call) {
+  Names known;
+  Names signatures;
+  for (const AggregateFunction& function : aggregate_functions()) {
+    known.insert(known.end(), function.names.begin(), function.names.end());
+    if (std::find(function.names.begin(), function.names.end(), call.text) == function.names.end()) continue;
+    if (function.arguments.size() == call.arguments.size()) return function;
+    signatures.emplace_back(function.signature);
+  }
+  if (!signatures.empty())
+    call.spot.fail(fmt::format("{} is called as {}", call.text, listed(signatures, "or")));
+  call.spot.fail(fmt::format("there is no aggregate {}.{} `windowcli functions` lists them", quote(call.text),
+                             did_you_mean(call.text, known)));
+}
+
+}  // namespace
+
+class Query::Binder {
+ public:
+  Binder(Query& query, const Plan& plan, const Header& header, const std::string& file)
+      : query_(query), plan_(plan), header_(header), file_(file) {}
+
+  void bind_times() {
+    const std::string stamp_name = plan_.processing_time.value_or(std::string(kDefaultProcessingTime));
+    if (plan_.processing_time || plan_.batch_interval || header_.find(stamp_name)) {
+      query_.stamp = want_typed(find(*column_node("--processing-time", stamp_name), true));
+    }
+    if (plan_.domain == TimeDomain::Event)
+      query_.time = use(term("--event-time", plan_.event_time), true, true);
+    if (plan_.ingestion_time) {
+      const NodePtr ingestion = column_node("--ingestion-time", *plan_.ingestion_time);
+      find(*ingestion, true);
+      if (plan_.domain == TimeDomain::Ingestion) query_.time = use(ingestion, true, true);
+    }
+    const bool follows_batches = plan_.engine->input.has_only_processing_time && plan_.regroups();
+    if (plan_.domain == TimeDomain::Processing && query_.stamp && !follows_batches) {
+      query_.time = use(column_node("--processing-time", stamp_name), true, true);
+    }
+  }
+
+  NodePtr condition(const std::string& flag, const std::optional<std::string>& text) {
+    return text ? use(term(flag, *text), true) : nullptr;
+  }
+
+  void bind_keys(const std::string& text) {
+    for (const std::string& item : is_column(text) ? Names{text} : split_list(text)) {
+      const size_t begin = is_column(item) ? 0 : after_name(item);
+      const NodePtr value = term("--key", item, begin);
+      const std::string_view name = trim(begin == 0 ? item : std::string_view(item).substr(0, begin - 1));
+      query_.keys.push_back({std::string(name), use(value, value->form != Node::Form::Column)});
+    }
+  }
+
+  void bind_aggregate(const std::string& text) {
+    const size_t begin = after_name(text);
+    const std::string_view written = trim(std::string_view(text).substr(begin));
+    const Node call = aggregate_call(text, begin);
+    Aggregate aggregate{begin == 0 ? default_header(written) : std::string(trim(text.substr(0, begin - 1))),
+                        text, &find_aggregate(call)};
+    for (const NodePtr& argument : call.arguments)
+      aggregate.arguments.push_back(use(plan_.functions.expand(argument), true));
+    query_.aggregates.push_back(std::move(aggregate));
+  }
+
+  // A correction repeats its row's values, and all else that the replay reads, but not when it came.
+  void bind_corrections() {
+    const std::optional<size_t> diff = header_.find(kDiffColumn);
+    if (!diff) return;
+    query_.diff = want(*diff);
+    if (!plan_.engine->input.takes_corrections) return;
+    for (size_t column = 0; column < header_.size(); ++column) {
+      const bool is_about_arrival =
+          column == *diff || (query_.stamp && column == query_.wanted[*query_.stamp]);
+      const bool is_value = header_[column].use != Field::Use::Hidden && !is_about_arrival;
+      if (is_value || read_.contains(column)) query_.identity.push_back(want(column));
+    }
+  }
+
+  size_t want(size_t column) {
+    const auto [position, is_new] = wanted_.try_emplace(column, query_.wanted.size());
+    if (is_new) {
+      query_.wanted.push_back(column);
+      query_.names.push_back(header_[column].name);
+    }
+    return position->second;
+  }
+
+ private:
+  size_t want_typed(size_t column) {
+    const size_t position = want(column);
+    if (std::count(query_.typed.begin(), query_.typed.end(), position) == 0) query_.typed.push_back(position);
+    return position;
+  }
+
+  bool is_column(std::string_view name) const {
+    const std::optional<size_t> column =
+        is_plain_name(name) ? header_.find(trim(name)) : header_.find_exact(name);
+    return column.has_value();
+  }
+
+  // A column's name wins over reading the text as an expression.
+  NodePtr term(const std::string& flag, const std::string& text, size_t begin = 0) const {
+    const std::string written(trim(std::string_view(text).substr(begin)));
+    if (is_column(written)) return column_node(flag, written);
+    try {
+      return plan_.functions.expand(parse_expression(flag, text, begin));
+    } catch (const Error&) {
+      const bool wants_column = flag == "--key" || flag == "--event-time";
+      if (wants_column && is_plain_name(written)) return column_node(flag, written);
+      throw;
+    }
+  }
+
+  Node aggregate_call(const std::string& text, size_t begin) const {
+    const std::string_view written = trim(std::string_view(text).substr(begin));
+    const std::string inside(inside_call(written));
+    const std::string name = ascii_lower(trim(written.substr(0, written.find('('))));
+    const Spot start{column_node("--agg", text)->spot.text, begin};
+    if (is_column(inside)) return {Node::Form::Call, name, start, {column_node("--agg", inside)}};
+    if (!contains(written, '(') && is_plain_name(name)) return {Node::Form::Call, name, start};
+    const NodePtr call = parse_expression("--agg", text, begin);
+    if (call->form != Node::Form::Call ||
+        call->spot.offset != static_cast<size_t>(written.data() - text.data())) {
+      call->spot.fail("an aggregate is one call, as in total=sum(price * quantity)");
+    }
+    return *call;
+  }
+
+  NodePtr use(const NodePtr& node, bool is_typed, bool is_time = false) {
+    if (node->form == Node::Form::Column) {
+      const size_t column = find(*node, is_time);
+      read_.insert(column);
+      query_.positions_[node->text] = is_typed ? want_typed(column) : want(column);
+    }
+    for (const NodePtr& argument : node->arguments) use(argument, is_typed);
+    return node;
+  }
+
+  size_t find(const Node& column, bool is_time) const {
+    if (const std::optional<size_t> found = header_.find(column.text)) return *found;
+    Names known = header_.data_names();
+    const std::string suggestion = did_you_mean(column.text, known);
+    for (std::string& name : known) name = quote(name);
+    const std::string message = fmt::format("{} has no column {}.{} Its columns are {}", file_,
+                                            quote(column.text), suggestion, listed(known));
+    if (column.spot.text->sql != column.text) throw UnknownColumn(column.spot.with_caret(message), false);
+    throw UnknownColumn(fmt::format("{}: {}", column.spot.text->flag, message), is_time);
+  }
+
+  Query& query_;
+  const Plan& plan_;
+  const Header& header_;
+  const std::string& file_;
+  std::map<size_t, size_t> wanted_;  // positions, by column of the header
+  std::set<size_t> read_;
+};
+
+Query::Query(const Plan& plan, const Needs& needs, const Header& header, const std::string& file) {
+  Binder binder(*this, plan, header, file);
+  binder.bind_times();
+  where = binder.condition("--where", plan.where);
+  when = binder.condition("--when", plan.when);
+  for (const std::string& key : plan.keys) binder.bind_keys(key);
+  for (const std::string& aggregate : plan.aggregates) binder.bind_aggregate(aggregate);
+  binder.bind_corrections();
+  if (needs.records) {
+    for (const size_t column : header.columns_of(Field::Use::Data)) record.push_back(binder.want(column));
+  }
+}
+
+Names names_mentioned(const Plan& plan) {
+  Names names = {plan.processing_time.value_or(std::string(kDefaultProcessingTime)),
+                 std::string(kDiffColumn)};
+  const auto mention = [&](const std::string& text) {
+    const std::string_view written = trim(std::string_view(text).substr(after_name(text)));
+    names.emplace_back(contains(written, '(') ? inside_call(written) : written);
+    names.push_back(text);
+    try {
+      collect_columns(*plan.functions.expand(parse_expression("", std::string(written))), names);
+    } catch (const Error&) {
+      return;  // it may yet be the name of a column; if not, Query reports this
+    }
+  };
+  mention(plan.event_time);
+  for (const std::optional<std::string>& text : {plan.ingestion_time, plan.where, plan.when}) {
+    if (text) mention(*text);
+  }
+  for (const std::string& key : plan.keys) {
+    for (const std::string& item : split_list(key)) mention(item);
+  }
+  for (const std::string& aggregate : plan.aggregates) mention(aggregate);
+  return names;
+}
+
+}  // namespace windowcli

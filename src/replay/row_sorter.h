@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/sorter.h"
+#include "input/cells.h"
+#include "time/time_scale.h"
+
+namespace windowcli {
+
+// Puts rows in order of processing time, and of line within it, on disk if they are many.
+class RowSorter {
+ public:
+  explicit RowSorter(size_t columns) : columns_(columns) {}
+
+  void add(const Cells& cells, const std::vector<Tick>& stamps);
+  void drain(const std::function<void(Cells)>& visit);
+
+ private:
+  size_t columns_;
+  Sorter sorter_;
+  std::string row_;
+};
+
+}  // namespace windowcli

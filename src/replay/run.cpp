@@ -1,0 +1,165 @@
+#include "replay/run.h"
+
+#include "base/phrases.h"
+#include "replay/notices.h"
+#include "replay/row_sorter.h"
+#include "replay/sequencer.h"
+#include "replay/survey.h"
+
+namespace windowcli {
+namespace {
+
+// Enough to make a wrong guess rare, and too few to delay the start.
+constexpr size_t kSampleRows = 500;
+
+class Run {
+ public:
+  Run(const Plan& plan, Source& source, Audience& audience, const std::function<void()>& on_progress)
+      : plan_(plan),
+        source_(source),
+        audience_(audience),
+        survey_(plan, audience.needs(), source, on_progress) {}
+
+  // Each failure that a guess may have caused improves the guesses, until none is left to blame.
+  Report run() {
+    while (true) {
+      try {
+        if (std::exchange(needs_survey_, false)) survey_.complete(guesses_);
+        return attempt();
+      } catch (const OutOfOrder&) {
+        guesses_.rows_are_in_order = false;
+      } catch (const BrokenGuess& broken) {
+        take_back(broken);
+      } catch (const BadRow& doubt) {
+        if (!ask_for_survey()) throw Error(doubt.describe(source_.name()));
+      } catch (const UnknownColumn&) {
+        if (!is_json_ || !ask_for_survey()) throw;
+      } catch (const ValueError& error) {
+        if (ask_for_survey() || (has_started_ && ask_for_sorting())) continue;
+        throw Error(error.line > 0 ? BadRow{error.line, "", error.what()}.describe(source_.name())
+                                   : error.what());
+      }
+    }
+  }
+
+ private:
+  bool ask_for_survey() {
+    needs_survey_ = !guesses_.are_complete && !plan_.is_live;
+    return needs_survey_;
+  }
+
+  bool ask_for_sorting() { return !plan_.is_live && std::exchange(guesses_.rows_are_in_order, false); }
+
+  void take_back(const BrokenGuess& broken) {
+    if (ask_for_survey()) return;
+    const std::string fault = broken.row.describe(source_.name());
+    if (!live_chunk_ || std::exchange(last_broken_, fault) == fault) throw Error(fault);
+    if (!source_.can_start_over()) {
+      fail("{}. With --live, columns can change only in the first {} MiB", fault,
+           Source::kKeptWhenLive >> 20);
+    }
+    if (is_json_) survey_.discover_fields(*live_chunk_, guesses_);
+  }
+
+  Report attempt() {
+    has_started_ = false;
+    TableReader table = survey_.open(guesses_);
+    is_json_ = table.is_json();
+    const Query query = survey_.query(table);
+    if (!guesses_.are_complete && table.peek())
+      survey_.sample(*table.peek(), kSampleRows, table, query, guesses_);
+    if (live_chunk_) survey_.sample(*live_chunk_, std::numeric_limits<size_t>::max(), table, query, guesses_);
+    const Job job(plan_, audience_.needs(), query, guesses_, spelling_of(plan_, table.format().style));
+
+    Listener& listener = audience_.begin(job);
+    const Listener::Interest interest = listener.interest();
+    const bool order_matters =
+        query.stamp && (interest.every_result || interest.every_step || plan_.regroups() ||
+                        job.takes_corrections() || !ignores_arrival_order(job.rules()));
+    const bool sorts = order_matters && !guesses_.rows_are_in_order;
+    const auto core = Replayer::make(job.rules(), job.make_accumulators(), job.takes_corrections(), listener);
+    BadRows bad_rows(source_.name(), plan_.skips_bad_rows);
+    Sequencer sequencer(job, *core, bad_rows, sorts || !order_matters || plan_.is_live);
+    has_started_ = true;
+    if (plan_.is_live) {
+      feed_live(table, job, sequencer, bad_rows);
+    } else if (sorts) {
+      feed_sorted(table, job, sequencer, bad_rows);
+    } else {
+      feed_as_it_comes(table, job, sequencer);
+    }
+
+    Report report{sequencer.finish()};
+    audience_.end(job, report.tally);
+    for (const Names& notices : {input_notices(job, table.lines_skipped(), sequencer.first_time()),
+                                 bad_rows.notices(), tally_notices(job, report.tally)}) {
+      report.notices.insert(report.notices.end(), notices.begin(), notices.end());
+    }
+    return report;
+  }
+
+  void feed_as_it_comes(TableReader& table, const Job& job, Sequencer& sequencer) const {
+    survey_.for_each_chunk(table, [&](const Chunk& chunk) {
+      return [&sequencer, rows = job.parse(table.format().split(chunk, job.query().wanted))] {
+        sequencer.feed(rows);
+      };
+    });
+  }
+
+  void feed_sorted(TableReader& table, const Job& job, Sequencer& sequencer, BadRows& bad_rows) const {
+    RowSorter sorter(job.query().wanted.size());
+    survey_.for_each_chunk(table, [&](const Chunk& chunk) {
+      auto cells = std::make_shared<Cells>(table.format().split(chunk, job.query().wanted));
+      return [&, cells, stamps = job.read_stamps(*cells)] {
+        for (const BadRow& row : cells->bad_rows) bad_rows.report(row);
+        sorter.add(*cells, stamps);
+      };
+    });
+    sorter.drain([&](Cells cells) { sequencer.feed(job.parse(std::move(cells))); });
+  }
+
+  void feed_live(TableReader& table, const Job& job, Sequencer& sequencer, BadRows& bad_rows) {
+    Tick latest = std::numeric_limits<Tick>::min();
+    while ((live_chunk_ = table.next_chunk())) {
+      // Row by row, so that what is printed before a bad row does not depend on how the pipe was cut.
+      const Cells cells = table.format().split(*live_chunk_, job.query().wanted);
+      auto bad = cells.bad_rows.begin();
+      for (size_t row = 0; row < cells.size(); ++row) {
+        for (; bad != cells.bad_rows.end() && bad->line < cells.lines[row]; ++bad) bad_rows.report(*bad);
+        const ParsedRows parsed = job.parse(cells.copy_row(row));
+        const std::vector<Tick>& stamps = parsed.block->stamps;
+        if (!stamps.empty() && stamps[0] < latest) {
+          bad_rows.report({cells.lines[row], job.query().names[*job.query().stamp],
+                           fmt::format("{} steps back, and a batch that is printed cannot be changed. "
+                                       "Without --live the rows are sorted",
+                                       quote(cells.columns[*job.query().stamp][row]))});
+          continue;
+        }
+        if (!stamps.empty()) latest = stamps[0];
+        sequencer.feed(parsed);
+      }
+      for (; bad != cells.bad_rows.end(); ++bad) bad_rows.report(*bad);
+      audience_.pause();
+    }
+  }
+
+  const Plan& plan_;
+  Source& source_;
+  Audience& audience_;
+  Survey survey_;
+  Guesses guesses_;
+  bool needs_survey_ = false;
+  bool is_json_ = false;
+  bool has_started_ = false;         // rows have reached the core
+  std::optional<Chunk> live_chunk_;  // the one being read, to learn from if it breaks a guess
+  std::string last_broken_;
+};
+
+}  // namespace
+
+Report run_replay(const Plan& plan, Source& source, Audience& audience,
+                  const std::function<void()>& on_progress) {
+  return Run(plan, source, audience, on_progress).run();
+}
+
+}  // namespace windowcli

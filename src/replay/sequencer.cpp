@@ -1,0 +1,71 @@
+#include "replay/sequencer.h"
+
+namespace windowcli {
+namespace {
+
+// The number of rows in each batch, if batches are numbered.
+std::optional<int64_t> rows_per_batch(const Job& job) {
+  return job.plan().batch_rows || job.query().stamp ? job.plan().batch_rows : 1;
+}
+
+Tick checked_stamp(Moment stamp, int64_t line) {
+  if (!fits<Tick>(stamp))
+    throw ValueError("the time of this row's batch overflows the range of times. Check --batch", line);
+  return static_cast<Tick>(stamp);
+}
+
+}  // namespace
+
+Sequencer::Sequencer(const Job& job, Replayer& core, BadRows& bad_rows, bool trusts_order)
+    : job_(job), core_(core), bad_rows_(bad_rows), trusts_order_(trusts_order || !job.query().stamp) {
+  if (job.takes_corrections()) corrections_.emplace(core, bad_rows, trusts_order_);
+}
+
+void Sequencer::feed(const ParsedRows& rows) {
+  for (const BadRow& row : rows.bad_rows) bad_rows_.report(row);
+  Block& block = *rows.block;
+  if (block.size() == 0) return;
+  if (!trusts_order_) {
+    if (block.stamps[0] < last_stamp_ || !std::is_sorted(block.stamps.begin(), block.stamps.end()))
+      throw OutOfOrder();
+    last_stamp_ = block.stamps.back();
+  }
+  regroup(block);
+  if (!first_time_) first_time_ = block.times[0];
+  if (corrections_) {
+    corrections_->feed(rows.block);
+  } else {
+    core_.feed(rows.block, 0, block.size());
+  }
+  // A numbered batch is known to be whole without a look at the next row, which may be long in coming.
+  if (const std::optional<int64_t> size = rows_per_batch(job_); size && rows_ % *size == 0) end_batch();
+}
+
+void Sequencer::regroup(Block& block) {
+  const Timing& timing = job_.timing();
+  Int128 times_per_stamp = 1;
+  if (const std::optional<int64_t> size = rows_per_batch(job_)) {
+    const Int128 one = kPowersOfTen[timing.stamps.decimals];
+    times_per_stamp = kPowersOfTen[timing.times.decimals] / one;
+    block.stamps.resize(block.size());
+    for (size_t row = 0; row < block.size(); ++row)
+      block.stamps[row] = checked_stamp((rows_++ / *size + 1) * one, block.lines[row]);
+  } else if (const std::optional<Tick> interval = timing.batch_interval) {
+    for (size_t row = 0; row < block.size(); ++row) {
+      block.stamps[row] =
+          checked_stamp((Moment{floor_div(block.stamps[row], *interval)} + 1) * *interval, block.lines[row]);
+    }
+  }
+  if (job_.query().time) return;
+  for (size_t row = 0; row < block.size(); ++row)
+    block.times.push_back(checked_stamp(block.stamps[row] * times_per_stamp, block.lines[row]));
+}
+
+void Sequencer::end_batch() { corrections_ ? corrections_->end_batch() : core_.end_batch(); }
+
+Tally Sequencer::finish() {
+  end_batch();
+  return core_.finish();
+}
+
+}  // namespace windowcli

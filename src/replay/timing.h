@@ -1,0 +1,28 @@
+#pragma once
+
+#include "input/column_reader.h"
+#include "replay/plan.h"
+
+namespace windowcli {
+
+// The plan's settings in ticks, once the kinds of the times are known.
+struct Timing {
+  TimeScale times;
+  TimeRule time_rule;
+  TimeScale stamps;  // for __time__, which prints as it came
+  TimeRule stamp_rule;
+  std::optional<Tick> batch_interval;  // in the ticks of the stamps
+  Request request;
+  Rules rules;
+
+  void append_stamp(std::string& out, Moment stamp) const;
+  std::string stamp_text(Moment stamp) const;
+};
+
+// Either reader may be missing: the rows, or their batches, are then numbered.
+Timing make_timing(const Plan& plan, const ColumnReader* times, const ColumnReader* stamps);
+
+// The engine's rules for a request, with the plan's word on flushing.
+Rules rules_of(const Plan& plan, const Request& request);
+
+}  // namespace windowcli
