@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/console.h"
+#include "cli/flags.h"
+
+namespace windowcli {
+
+enum class Status { Done = 0, CheckFailed = 1, Failed = 2 };
+
+struct Command {
+  std::string_view name;
+  std::string_view operands;  // as the usage line shows them
+  size_t most_operands;
+  std::string_view summary;
+  std::string_view about;
+  std::string_view examples;
+  std::vector<Group> groups;
+  Status (*run)(const Options&, const Console&);
+
+  bool takes(const Flag& flag) const {
+    return std::find(groups.begin(), groups.end(), flag.group) != groups.end();
+  }
+};
+
+const std::vector<Command>& commands();
+
+// One for each file of commands.
+Command replay_command();
+Command engines_command();
+Command functions_command();
+
+// Fails on a flag that the command does not take.
+Options parse_options(const Command& command, const Names& arguments);
+
+std::string overview_help();
+std::string command_help(const Command& command);
+
+// `arguments` leaves out the program's name. Errors are written to the console, not thrown.
+Status run_command_line(const Names& arguments, const Console& console);
+
+}  // namespace windowcli

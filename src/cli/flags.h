@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <variant>
+
+#include "replay/settings.h"
+
+namespace windowcli {
+
+// A command line as it was typed.
+struct Options : Settings {
+  Names operands;
+
+  Value print, format, output, expect, tolerance, color;
+  bool stream = false;
+  bool update = false;
+  bool fail_on_drop = false;
+  bool quiet = false;
+  bool help = false;
+};
+
+// Flags come in groups, and a command takes whole groups.
+enum class Group { Engine, Windows, Values, Timing, Time, Input, Replay, Format, Output, General };
+
+std::string_view title_of(Group group);
+
+struct Flag {
+  using Target = std::variant<bool Options::*, Options::Value Options::*, Names Options::*>;
+
+  Group group;
+  std::string_view names;  // with commas between them; the first is the usual one
+  std::string_view value;  // empty for a switch; a list with | in it gives the choices
+  std::string_view help;
+  Target target;
+
+  std::string_view name() const { return names.substr(0, names.find(',')); }
+};
+
+// The one table of flags: it feeds the parser, the help and the manual.
+std::span<const Flag> all_flags();
+
+}  // namespace windowcli

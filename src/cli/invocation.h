@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cli/command.h"
+#include "output/destination.h"
+#include "output/palette.h"
+#include "output/table_writer.h"
+#include "replay/run.h"
+
+namespace windowcli {
+
+// What the commands share: opening the input, showing progress and notices, and choosing formats and colours.
+class Invocation {
+ public:
+  Invocation(const Options& options, const Console& console);
+
+  // Opens the input the first time.
+  Report replay(const Plan& plan, Audience& audience);
+  // Fails if writing there would destroy the input.
+  void check_is_not_input(std::string_view flag, const std::string& path) const;
+  Destination destination() const;
+
+  // From --format, or else the extension of -o.
+  std::optional<TableFormat> format() const;
+  Palette out_palette() const { return palette(console_.out_is_terminal && !options_.output); }
+  Palette err_palette() const { return palette(console_.err_is_terminal); }
+
+  void notice(const std::string& text) const;
+  void notices(const Names& texts) const;
+
+ private:
+  std::string input_path() const { return options_.operands.empty() ? "-" : options_.operands[0]; }
+  Palette palette(bool is_terminal) const;
+
+  const Options& options_;
+  const Console& console_;
+  std::optional<Source> source_;
+};
+
+}  // namespace windowcli

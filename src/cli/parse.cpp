@@ -1,0 +1,107 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+
+#include "base/error.h"
+#include "base/phrases.h"
+#include "cli/command.h"
+
+namespace windowcli {
+namespace {
+
+bool is_named(const Flag& flag, std::string_view name) {
+  const auto names = split(flag.names, ',');
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+std::string_view name_in(std::string_view argument) {
+  return argument.substr(0, argument.starts_with("--") ? argument.find('=') : 2);
+}
+
+[[noreturn]] void fail_unknown(const Command& command, std::string_view argument) {
+  const std::string_view name = argument.substr(0, argument.find('='));
+  Names known;
+  for (const Flag& flag : all_flags()) {
+    for (const std::string_view alias : split(flag.names, ',')) {
+      if (command.takes(flag)) known.emplace_back(alias);
+    }
+  }
+  Names takers;
+  for (const Command& other : commands()) {
+    const auto has_it = [&](const Flag& flag) { return other.takes(flag) && is_named(flag, name); };
+    if (std::any_of(all_flags().begin(), all_flags().end(), has_it)) takers.emplace_back(other.name);
+  }
+  fail("{0} has no flag {1}.{2} See windowcli {0} --help", command.name, quote(name),
+       takers.empty() ? did_you_mean(name, known) : fmt::format(" It belongs to {}.", listed(takers)));
+}
+
+// Every value is taken as text, since CLI11 reads 010 as 8 and saturates on overflow.
+void add_flag(CLI::App& app, const Flag& flag, Options& options) {
+  const std::string names(flag.names);
+  if (const auto* is_on = std::get_if<bool Options::*>(&flag.target)) {
+    app.add_flag_callback(names, [&options, member = *is_on] { options.*member = true; })
+        ->disable_flag_override();
+    return;
+  }
+  const auto take = [&options, &flag](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      if (value.starts_with("--") && is_letter(value[2]))
+        fail("{} needs a value, {}, before {}", flag.name(), flag.value, quote(value));
+    }
+    if (const auto* list = std::get_if<Names Options::*>(&flag.target)) {
+      options.*(*list) = values;
+    } else if (std::count(values.begin(), values.end(), values[0]) == std::ssize(values)) {
+      options.*std::get<Options::Value Options::*>(flag.target) = values[0];
+    } else {
+      fail("{} is given more than once, with different values. Keep one", flag.name());
+    }
+    return true;
+  };
+  app.add_option(names, take)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->allow_extra_args(false);
+}
+
+}  // namespace
+
+Options parse_options(const Command& command, const Names& arguments) {
+  Options options;
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  // Declaring a flag is slow enough to show in the start-up time, so only those that may be used are.
+  for (const Flag& flag : all_flags()) {
+    const auto mentions = [&](const std::string& argument) { return is_named(flag, name_in(argument)); };
+    if (command.takes(flag) && std::any_of(arguments.begin(), arguments.end(), mentions))
+      add_flag(app, flag, options);
+  }
+  try {
+    Names reversed;
+    for (auto argument = arguments.rbegin(); argument != arguments.rend(); ++argument) {
+      // CLI11 would take the next argument as the value of "--flag=".
+      const bool has_empty_value = argument->starts_with("--") && argument->find('=') + 1 == argument->size();
+      if (has_empty_value) reversed.emplace_back();
+      reversed.push_back(has_empty_value ? std::string(name_in(*argument)) : *argument);
+    }
+    app.parse(reversed);
+  } catch (const CLI::ParseError& error) {
+    const std::string_view problem = error.what();
+    const std::string_view name = problem.substr(0, problem.find(':'));
+    if (contains(problem, "missing")) fail("{} needs a value. See windowcli {} --help", name, command.name);
+    fail("{}. See windowcli {} --help", printable(problem), command.name);
+  }
+
+  bool flags_have_ended = false;
+  for (const std::string& argument : app.remaining()) {
+    if (!flags_have_ended && argument == "--") {
+      flags_have_ended = true;
+      continue;
+    }
+    if (!flags_have_ended && argument.size() > 1 && argument[0] == '-') fail_unknown(command, argument);
+    options.operands.push_back(argument);
+  }
+  if (options.operands.size() > command.most_operands) {
+    fail("{} has no use for {}. A value with spaces in it needs quotes. See windowcli {} --help",
+         command.name, quote(options.operands[command.most_operands]), command.name);
+  }
+  return options;
+}
+
+}  // namespace windowcli

@@ -1,0 +1,140 @@
+// The commands that describe windowcli itself.
+#include "cli/invocation.h"
+#include "engine/description.h"
+#include "expr/functions.h"
+#include "output/layout.h"
+#include "output/table.h"
+
+namespace windowcli {
+namespace {
+
+std::string trait_lines(const Engine& engine) {
+  std::string text;
+  for (const Trait& trait : describe(engine))
+    text += wrap(fmt::format("  {:<14}", replace_all(trait.name, "_", " ")), trait.answer);
+  return text;
+}
+
+Table engines_table() {
+  Table table{{{"engine"}}};
+  for (const Trait& trait : describe(engines().front())) table.headings.push_back({std::string(trait.name)});
+  for (const Engine& engine : engines()) {
+    Names& row = table.rows.emplace_back(Names{engine.name()});
+    for (const Trait& trait : describe(engine)) row.push_back(trait.answer);
+  }
+  return table;
+}
+
+// Trait by trait, so that the engines stand side by side within the width of a terminal.
+std::string engines_text(const Palette& palette) {
+  const Table table = engines_table();
+  std::string text;
+  for (size_t trait = 1; trait < table.headings.size(); ++trait) {
+    text += palette.bold(replace_all(table.headings[trait].name, "_", " ")) + '\n';
+    for (const Names& row : table.rows) text += wrap(fmt::format("  {:<15}", row[0]), row[trait]);
+    text += '\n';
+  }
+  return text +
+         "An engine that was read only is known from its documents. `windowcli engines NAME` gives one in "
+         "full.\n";
+}
+
+Table engine_table(const Engine& engine) {
+  Table table{{{"engine"}, {"topic"}, {"description"}}};
+  for (const Trait& trait : describe(engine))
+    table.rows.push_back({engine.name(), std::string(trait.name), trait.answer});
+  for (const Engine::Offer& offer : engine.offers)
+    table.rows.push_back({engine.name(), std::string(flag_of(offer.feature)), std::string(offer.api_name)});
+  for (const std::string_view note : engine.notes)
+    table.rows.push_back({engine.name(), "note", std::string(note)});
+  return table;
+}
+
+std::string engine_text(const Engine& engine, const Palette& palette) {
+  std::string text =
+      fmt::format("{}: {}\n\n{}", palette.bold(join(engine.names, ", ")), engine.title, trait_lines(engine));
+  text += '\n' + palette.bold("Settings, and their names in the engine") + '\n';
+  for (const Engine::Offer& offer : engine.offers)
+    text += wrap(fmt::format("  {:<19}", flag_of(offer.feature)), offer.api_name);
+  text += '\n' + palette.bold("Notes") + '\n';
+  if (!engine.was_run) text += wrap("  - ", "This engine was not run. Its rules come from its documents.");
+  for (const std::string_view note : engine.notes) text += wrap("  - ", note);
+  return text;
+}
+
+Status run_engines(const Options& options, const Console& console) {
+  const Invocation invocation(options, console);
+  const Engine* engine = options.operands.empty() ? nullptr : &find_engine(options.operands[0]);
+  if (const std::optional<TableFormat> format = invocation.format()) {
+    (engine != nullptr ? engine_table(*engine) : engines_table()).write(*format, console.out);
+  } else {
+    console.out(engine != nullptr ? engine_text(*engine, invocation.out_palette())
+                                  : engines_text(invocation.out_palette()));
+  }
+  return Status::Done;
+}
+
+Table functions_table() {
+  Table table{{{"kind"}, {"function"}, {"description"}}};
+  const auto add = [&](std::string_view kind, std::string signature, std::string_view description,
+                       const std::vector<std::string_view>& names) {
+    const std::string aliases = join({names.begin() + 1, names.end()}, ", ");
+    table.rows.push_back({std::string(kind), std::move(signature),
+                          std::string(description) + (aliases.empty() ? "" : " Also " + aliases + ".")});
+  };
+  for (const AggregateFunction& function : aggregate_functions())
+    add("Aggregates", std::string(function.signature), function.description, function.names);
+  for (const FunctionGroup& group : function_groups()) {
+    for (const Function& function : group.functions) {
+      const auto names = split(function.names, ' ');
+      if (!function.description.empty())
+        add(group.title, fmt::format("{}({})", names[0], function.parameters), function.description, names);
+    }
+  }
+  return table;
+}
+
+Status run_functions(const Options& options, const Console& console) {
+  const Invocation invocation(options, console);
+  const Table table = functions_table();
+  if (const std::optional<TableFormat> format = invocation.format()) {
+    table.write(*format, console.out);
+    return Status::Done;
+  }
+  std::string text;
+  std::string_view kind;
+  for (const Names& row : table.rows) {
+    if (std::exchange(kind, row[0]) != row[0])
+      text += (text.empty() ? "" : "\n") + invocation.out_palette().bold(kind) + '\n';
+    text += wrap(fmt::format("  {:<38} ", row[1]), row[2]);
+  }
+  console.out(text);
+  return Status::Done;
+}
+
+}  // namespace
+
+Command engines_command() {
+  return {"engines",
+          "[NAME] ",
+          1,
+          "Show each engine's rules, settings and defaults.",
+          "Sets the engines side by side. With a NAME, gives that one in full, with each flag's name in its "
+          "own API.",
+          "  windowcli engines\n  windowcli engines flink\n",
+          {Group::Format, Group::General},
+          run_engines};
+}
+
+Command functions_command() {
+  return {"functions",
+          "",
+          0,
+          "List the aggregates and the SQL functions.",
+          "Lists the aggregates of --agg, and the functions of every expression.",
+          "  windowcli functions\n",
+          {Group::Format, Group::General},
+          run_functions};
+}
+
+}  // namespace windowcli

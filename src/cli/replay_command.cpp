@@ -1,0 +1,127 @@
+#include "base/phrases.h"
+#include "cli/invocation.h"
+#include "golden/difference.h"
+#include "golden/golden_file.h"
+#include "output/view_audience.h"
+
+namespace windowcli {
+namespace {
+
+View view_of(const Options& options) {
+  const std::string name = options.print.value_or(options.stream ? "stream" : "table");
+  if (options.stream && name != "stream")
+    fail("--stream and --print {} contradict each other", printable(name));
+  return static_cast<View>(
+      parse_choice("--print", name, {"table", "stream", "firings", "records", "dropped"}));
+}
+
+double tolerance_of(const Options& options) {
+  const double tolerance = parse_double(options.tolerance.value_or("0")).value_or(-1);
+  if (!(tolerance >= 0 && tolerance <= 1))
+    fail("--tolerance is a fraction from 0 to 1, such as 0.001, not {}", quote(*options.tolerance));
+  return tolerance;
+}
+
+Status print(const Options& options, const Plan& plan, Invocation& invocation, Report& report) {
+  const View view = view_of(options);
+  if (options.live && (view == View::Table || view == View::Records)) {
+    invocation.notice("the final table is whole only when the input ends. Add --stream to see each batch");
+  }
+  Destination destination = invocation.destination();
+  ViewAudience audience(view, [&](Headings headings) {
+    return make_table_writer(invocation.format().value_or(TableFormat::Markdown), std::move(headings),
+                             destination.begin(), destination.is_live());
+  });
+  try {
+    report = invocation.replay(plan, audience);
+  } catch (const Error&) {
+    if (destination.is_live()) audience.pause();  // the batches before the error are complete
+    throw;
+  }
+  destination.commit();
+  return Status::Done;
+}
+
+Status check_golden(const Options& options, const Console& console, const Plan& plan, Invocation& invocation,
+                    Report& report) {
+  const std::string& path = *options.expect;
+  const double tolerance = tolerance_of(options);
+  if (options.update) invocation.check_is_not_input("--update with --expect", path);
+  if (options.update) check_writable(path);
+  if (options.output && is_same_file(*options.output, path))
+    fail("-o would overwrite the golden file. Use --update for that");
+  Destination destination = invocation.destination();
+
+  Table actual;
+  ViewAudience audience = collecting_audience(view_of(options), actual);
+  report = invocation.replay(plan, audience);
+  const std::optional<Table> expected =
+      options.update ? std::nullopt : std::optional(read_golden(path, actual.headings));
+  if (options.output) {
+    actual.write(invocation.format().value_or(TableFormat::Markdown), destination.begin());
+    destination.commit();
+  }
+  if (!expected) {
+    const TableFormat format =
+        format_of_path(path).value_or(invocation.format().value_or(TableFormat::Markdown));
+    write_file(path, [&](const ByteSink& file) { actual.write(format, file); });
+    report.notices.push_back(
+        fmt::format("wrote {} to {}", counted(std::ssize(actual.rows), "row"), printable(path)));
+    return Status::Done;
+  }
+  const std::optional<std::string> difference =
+      describe_difference(*expected, actual, tolerance, invocation.err_palette());
+  if (!difference) return Status::Done;
+  console.err(fmt::format("windowcli: {}: {}If the new result is right, add --update.\n", printable(path),
+                          *difference));
+  return Status::CheckFailed;
+}
+
+Status run(const Options& options, const Console& console) {
+  if (!options.expect && (options.update || options.tolerance)) {
+    fail("{} needs --expect FILE, the golden table", options.update ? "--update" : "--tolerance");
+  }
+  Invocation invocation(options, console);
+  const Plan plan = make_plan(options);
+  Report report;
+  const Status status = options.expect ? check_golden(options, console, plan, invocation, report)
+                                       : print(options, plan, invocation, report);
+  invocation.notices(report.notices);
+  if (!options.fail_on_drop || report.tally.dropped == 0) return status;
+  console.err(
+      fmt::format("windowcli: --fail-on-drop: windows refused {}\n", counted(report.tally.dropped, "row")));
+  return Status::CheckFailed;
+}
+
+}  // namespace
+
+Command replay_command() {
+  return {
+      "replay",
+      "[INPUT] ",
+      1,
+      "Print the final table, or the update stream.",
+      "Replays a table through windows, and prints what the engine would. INPUT is CSV, a markdown table or "
+      "JSON "
+      "Lines, in a file or on standard input.\n"
+      "Each row has an event time, when it happened, and may have a processing time, when it arrived. Rows "
+      "with "
+      "one processing time are a batch. The engine keeps a clock from the event times that it has seen; the "
+      "clock "
+      "decides when a window's result is sent, and when a row is too late for it.\n"
+      "Durations are plain numbers for plain times. For date-times they need a unit: 500ms, 10s, 5m, 1h30m, "
+      "1d.",
+      "  # The row at 3 arrives after its window has closed, and is dropped.\n"
+      "  printf 'event_time,__time__\\n1,2\\n12,4\\n3,6\\n' | windowcli replay --tumbling 10 --cutoff 0\n"
+      "  # Each change of the result, batch by batch.\n"
+      "  windowcli replay logs.md --sliding 10,4 --cutoff 4 --stream\n"
+      "  # What Flink would send, for each city.\n"
+      "  windowcli replay orders.csv --engine flink --tumbling 1m --lag 30s --key city --agg 'sum(price)'\n"
+      "  # Keep the answer as a golden file. Without --update, this checks it.\n"
+      "  windowcli replay logs.md --session 5 --expect sessions.md --update\n",
+      {Group::Engine, Group::Windows, Group::Values, Group::Timing, Group::Time, Group::Input, Group::Replay,
+       Group::Format, Group::Output, Group::General},
+      run};
+}
+
+}  // namespace windowcli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "output/table_writer.h"
+#include "replay/run.h"
+
+// The listeners behind --print.
+namespace windowcli {
+
+enum class View { Table, Stream, Firings, Records, Dropped };
+
+Needs needs_of(View view);
+Headings headings_of(View view, const Job& job);
+std::unique_ptr<Listener> make_printer(View view, const Job& job, RowSink& rows);
+
+// One for each file of printers.
+std::unique_ptr<Listener> make_table_printer(const Job& job, RowSink& rows, bool of_records);
+std::unique_ptr<Listener> make_stream_printer(const Job& job, RowSink& rows);
+std::unique_ptr<Listener> make_firings_printer(const Job& job, RowSink& rows);
+
+// Writes results as packed rows: the bounds, and after them the `cells`, which are the key and the values.
+class ResultText {
+ public:
+  explicit ResultText(const Job& job) : times_(job.timing().times), has_keys_(!job.query().keys.empty()) {}
+
+  void write_cells(const Result& result, std::string& cells) const;
+  // The bounds and a break. The text may be added to, and lasts until the next call.
+  std::string& begin_row(const Window& window);
+
+ private:
+  const TimeScale& times_;
+  bool has_keys_;
+  std::optional<Window> window_;  // rows come window by window, so its text is kept
+  size_t bounds_size_ = 0;
+  std::string row_;
+};
+
+// A row of the result table, as the key of a hash map.
+struct RowId {
+  Window window;
+  KeyId key;
+
+  explicit RowId(const ResultId& id) : window(id.window), key(id.key) {}
+  bool operator==(const RowId&) const = default;
+
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const RowId& id) {
+    return Hash::combine(std::move(hash), id.window.start, id.window.end, id.key);
+  }
+};
+
+}  // namespace windowcli

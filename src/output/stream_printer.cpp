@@ -1,0 +1,137 @@
+#include <absl/container/flat_hash_map.h>
+
+#include "output/printers.h"
+#include "table/packed_row.h"
+
+namespace windowcli {
+namespace {
+
+// Prints how the table changed in each batch.
+class StreamPrinter final : public Listener {
+ public:
+  StreamPrinter(const Job& job, RowSink& rows) : timing_(job.timing()), text_(job), rows_(rows) {}
+
+  Interest interest() const override { return {.every_result = true}; }
+
+  void sent(const Result& result) override {
+    Row& row = change(result.stands_alone ? create(result) : find_or_create(result), result.stamp);
+    text_.write_cells(result, row.latest);
+    row.exists = true;
+    row.is_listed = !result.stands_alone;
+  }
+
+  void withdrawn(const ResultId& id, Moment stamp) override {
+    if (const auto found = listed_.find(RowId(id)); found != listed_.end())
+      change(found->second, stamp).exists = false;
+  }
+
+  void sealed(const ResultId& id) override {
+    const auto entry = listed_.extract(RowId(id));
+    if (!entry) return;
+    pool_[entry.mapped()].is_listed = false;
+    if (!pool_[entry.mapped()].is_changed) free_.push_back(entry.mapped());
+  }
+
+  void batch_ended() override {
+    if (changes_.empty()) return;
+    std::sort(changes_.begin(), changes_.end(), [this](const Change& a, const Change& b) {
+      if (a.window != b.window) return a.window < b.window;
+      if (a.key_rank != b.key_rank) return a.key_rank < b.key_rank;
+      return compare_rows(pool_[a.row].latest, pool_[b.row].latest) < 0;
+    });
+    write_changes(&Row::was_printed, &Row::printed, "-1");
+    write_changes(&Row::exists, &Row::latest, "1");
+    for (const Change& change : changes_) {
+      Row& row = pool_[change.row];
+      row.printed.swap(row.latest);
+      row.was_printed = row.exists;
+      row.is_changed = false;
+      if (row.is_listed && !row.exists) listed_.erase(row.id);
+      if (!row.is_listed || !row.exists) free_.push_back(change.row);
+    }
+    changes_.clear();
+  }
+
+ private:
+  struct Row {
+    RowId id;
+    uint64_t key_rank;
+    size_t key_size;
+    std::string printed;  // its cells as the last batch left them
+    std::string latest;   // and as they are now, if it is changed
+    bool was_printed = false;
+    bool exists = false;
+    bool is_changed = false;
+    bool is_listed = false;
+  };
+  struct Change {
+    Window window;
+    uint64_t key_rank;
+    size_t row;
+  };
+
+  size_t create(const ResultId& id) {
+    Row row{RowId(id), first_cell_rank(id.key_text), id.key_text.size()};
+    if (free_.empty()) {
+      pool_.push_back(std::move(row));
+      return pool_.size() - 1;
+    }
+    const size_t position = free_.back();
+    free_.pop_back();
+    pool_[position] = std::move(row);
+    return position;
+  }
+
+  size_t find_or_create(const ResultId& id) {
+    const auto [entry, is_new] = listed_.try_emplace(RowId(id));
+    if (is_new) return entry->second = create(id);
+    // Once a result is withdrawn, the id of its key may pass to another key within the same batch.
+    Row& row = pool_[entry->second];
+    if (row.exists || std::string_view(row.latest).substr(0, row.key_size) == id.key_text)
+      return entry->second;
+    row.is_listed = false;
+    return entry->second = create(id);
+  }
+
+  Row& change(size_t position, Moment stamp) {
+    if (stamp != stamp_) {
+      batch_ended();
+      stamp_ = stamp;
+    }
+    Row& row = pool_[position];
+    if (!std::exchange(row.is_changed, true)) {
+      changes_.push_back({row.id.window, row.key_rank, position});
+      row.latest = row.printed;
+    }
+    return row;
+  }
+
+  void write_changes(bool Row::*is_there, std::string Row::*cells, std::string_view diff) {
+    std::string ending(1, kCellBreak);
+    timing_.append_stamp(ending, stamp_);
+    ending.append(1, kCellBreak).append(diff);
+    for (const Change& change : changes_) {
+      const Row& row = pool_[change.row];
+      const bool is_as_before = row.was_printed && row.exists && row.printed == row.latest;
+      if (row.*is_there && !is_as_before)
+        rows_.add(text_.begin_row(change.window).append(row.*cells).append(ending));
+    }
+  }
+
+  const Timing& timing_;
+  ResultText text_;
+  RowSink& rows_;
+  std::vector<Row> pool_;
+  std::vector<size_t> free_;
+  absl::flat_hash_map<RowId, size_t> listed_;  // the rows that a later result may replace
+  std::vector<Change> changes_;
+  Moment stamp_ = kBeforeAll;
+};
+
+}  // namespace
+
+std::unique_ptr<Listener> make_stream_printer(const Job& job, RowSink& rows) {
+  return std::make_unique<StreamPrinter>(job, rows);
+}
+
+}  // namespace windowcli
