@@ -1,0 +1,214 @@
+"""Measures windowcli in turn with its peers, and prints ratios and peak memory as markdown.
+
+Give the names of workloads or of groups (main, general, cliffs); the default is main and general.
+Exits 1 if a target is missed. A time counts only once its result has been checked.
+"""
+
+import argparse
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+
+import polars as pl
+from inputs import Input
+
+HERE = Path(__file__).resolve().parent
+TOTALS = "--agg n=count() --agg total=sum(value)"
+TABLE = "--key key --tumbling 60000"
+STREAM = "--key key --sliding 10000,4000 --cutoff 4000 --stream"
+# Longer than any row is late, so that no row is dropped and the peers' answer is the right one.
+PATIENCE = 120_000
+TEN_MILLION = Input()
+
+
+@dataclass(frozen=True)
+class Line:
+    measured: str
+    target: str
+    is_met: bool
+
+
+@dataclass(frozen=True)
+class Bench:
+    binary: Path
+    folder: Path
+    pairs: int
+
+    @property
+    def output(self) -> Path:
+        return self.folder / "out.csv"
+
+    def ours(self, source: Input, settings: str, piped: bool = False) -> list[str]:
+        flags = [*shlex.split(f"{settings} {TOTALS} --quiet"), "-o", str(self.output)]
+        path = str(source.path(self.folder))
+        if piped:
+            return ["sh", "-c", f"cat {shlex.quote(path)} | {shlex.join([str(self.binary), 'replay', *flags])}"]
+        return [str(self.binary), "replay", path, *flags]
+
+    def peak_mib(self, command: list[str]) -> float:
+        # A child of this process would start with this process's own peak.
+        report = self.folder / "peak.txt"
+        seconds(["/usr/bin/time", "--format=%M", f"--output={report}", *command])
+        return int(report.read_text()) / 1024
+
+    def in_turn(self, first: list[str], second: list[str], pairs: int = 0) -> tuple[float, float, float]:
+        """The median times of both, and the median of second / first."""
+        times = [(seconds(first), seconds(second)) for _ in range(pairs or self.pairs)]
+        firsts, seconds_ = zip(*times, strict=True)
+        return statistics.median(firsts), statistics.median(seconds_), statistics.median(b / a for a, b in times)
+
+
+def seconds(command: list[str]) -> float:
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+    start = time.perf_counter()
+    _, status = os.waitpid(os.posix_spawnp(command[0], command, os.environ, file_actions=quiet), 0)
+    taken = time.perf_counter() - start
+    if status != 0:
+        subprocess.run(command, check=False)
+        sys.exit(f"failed: {shlex.join(command)}")
+    return taken
+
+
+def check_equal(ours: Path, theirs: Path) -> None:
+    mine, other = (pl.read_csv(path, schema_overrides={"total": pl.Decimal(18, 2)}) for path in (ours, theirs))
+    other.columns = mine.columns
+    if mine.is_empty() or not mine.sort(mine.columns).equals(other.sort(mine.columns)):
+        sys.exit(f"the results differ: {ours} and {theirs}")
+
+
+Workload = Callable[[Bench], Line]
+
+
+def against(
+    peers: str,
+    job: str,
+    settings: str,
+    source: Input = TEN_MILLION,
+    times: float = 1,
+    mib: float = 0,
+    piped: bool = False,
+) -> Workload:
+    def run(bench: Bench) -> Line:
+        ours, theirs = bench.ours(source, settings, piped), bench.folder / "peer.csv"
+        peak = bench.peak_mib(ours)
+        results = {}
+        for peer in peers.split():
+            command = [sys.executable, str(HERE / "peers.py"), peer, job, str(source.path(bench.folder)), str(theirs)]
+            results[peer] = bench.in_turn(ours, command)
+            check_equal(bench.output, theirs)
+        mine, _, ratio = min(results.values(), key=lambda result: result[2])
+        others = ", ".join(f"{peer} {result[1]:.2f} s" for peer, result in results.items())
+        return Line(
+            f"{ratio:.1f} times as fast ({mine:.3f} s; {others}), {peak:.0f} MiB",
+            f"{times:g} times" + (f", {mib:g} MiB" if mib else ""),
+            ratio >= times and (not mib or peak <= mib),
+        )
+
+    return run
+
+
+def growth(settings: str, small: Input, most: float = 12, mib: float = 0, pairs: int = 0) -> Workload:
+    def run(bench: Bench) -> Line:
+        commands = [bench.ours(source, settings) for source in (small, replace(small, rows=small.rows * 10))]
+        peaks = [bench.peak_mib(command) for command in commands]
+        first, second, ratio = bench.in_turn(commands[0], commands[1], pairs)
+        return Line(
+            f"{ratio:.1f} times the time for 10 times the rows ({first:.2f} s, {second:.2f} s), "
+            f"{peaks[0]:.0f} and {peaks[1]:.0f} MiB",
+            f"at most {most:g} times" + (f", {mib:g} MiB" if mib else ""),
+            ratio <= most and (not mib or max(peaks) <= mib),
+        )
+
+    return run
+
+
+def start(bench: Bench) -> Line:
+    logs = HERE.parent.parent / "testdata" / "logs.md"
+    ours = [str(bench.binary), "replay", str(logs), "--sliding", "10,4", "--cutoff", "4"]
+    empty, mine, ratio = bench.in_turn(["/usr/bin/true"], ours, 500)
+    return Line(f"{ratio:.1f} times `true` ({mine * 1000:.2f} ms; {empty * 1000:.2f} ms)", "at most 5 times", ratio <= 5)
+
+
+def where(bench: Bench) -> Line:
+    filtered = bench.ours(TEN_MILLION, f"{TABLE} --where 'value >= 10'")
+    plain, with_where, ratio = bench.in_turn(bench.ours(TEN_MILLION, TABLE), filtered)
+    return Line(f"{ratio:.2f} times `table` ({with_where:.3f} s; {plain:.3f} s)", "at most 2 times", ratio <= 2)
+
+
+def engine(name: str, setting: str) -> Workload:
+    return against("duckdb", "table", f"{TABLE} --engine {name} --{setting} {PATIENCE} --flush")
+
+
+def cliff(settings: str, source: Input = TEN_MILLION) -> Workload:
+    return growth(settings, source, most=15, pairs=1)
+
+
+BOTH = "duckdb polars"
+GROUPS: dict[str, dict[str, Workload]] = {
+    "main": {
+        "table": against(BOTH, "table", TABLE, times=4, mib=100),
+        "overlap": against(BOTH, "overlap", "--key key --sliding 3600000,60000", times=5, mib=100),
+        "dates": against(BOTH, "dates", "--key key --tumbling 1m", Input(style="dates"), times=4, mib=100),
+        "sessions": against(BOTH, "sessions", "--key key --session 5000", times=6, mib=100),
+        "stream": against("pathway", "stream", STREAM, Input(50_000), times=200),
+        "growth": growth(STREAM, Input(200_000), mib=64),
+        "growth-by-row": growth(f"{STREAM} --batch 1", Input(200_000), mib=64),
+        "start": start,
+    },
+    "general": {
+        "pathway-0.16": engine("pathway-0.16", "cutoff"),
+        "pathway": engine("pathway", "cutoff"),
+        "flink": engine("flink", "lag"),
+        "flink-sql": engine("flink-sql", "lag"),
+        "kafka-streams": engine("kafka-streams", "cutoff"),
+        "spark": engine("spark", "lag"),
+        "ibm-streams": engine("ibm-streams", "cutoff"),
+        "million-keys": against("duckdb", "table", TABLE, Input(keys=1_000_000)),
+        "quoted": against("duckdb", "table", TABLE, Input(style="quoted")),
+        "wide": against("duckdb", "table", TABLE, Input(style="wide")),
+        "decimal": against("duckdb", "decimal", TABLE, Input(style="decimal")),
+        "one-row-batches": against("duckdb", "table", f"{TABLE} --batch 1 --cutoff {PATIENCE}"),
+        "pipe": against("duckdb", "table", TABLE, piped=True),
+        "where": where,
+    },
+    "cliffs": {
+        "one-session": cliff("--session 5000"),
+        "reversed": cliff(f"{TABLE} --cutoff {PATIENCE}", Input(style="reversed")),
+        "hop-of-1": cliff("--sliding 600000,1 --cutoff 4000", Input(1_000_000)),
+        "median": cliff("--tumbling 3600000 --agg median(value)"),
+    },
+}
+
+
+def main() -> int:
+    workloads = {name: workload for group in GROUPS.values() for name, workload in group.items()}
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__, epilog=", ".join(workloads))
+    parser.add_argument("names", nargs="*", default=["main", "general"])
+    parser.add_argument("--pairs", type=int, default=5, help="runs of each side")
+    parser.add_argument("--binary", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--folder", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    names = [name for given in arguments.names for name in GROUPS.get(given, [given])]
+    if unknown := set(names) - set(workloads):
+        parser.error(f"no such workload: {', '.join(sorted(unknown))}")
+
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    bench = Bench(arguments.binary, arguments.folder, arguments.pairs)
+    print(", ".join(f"{peer} {version(peer)}" for peer in ("duckdb", "polars", "pathway")), end="\n\n")
+    print("| Workload | Measured | Target | Met |\n|---|---|---|---|")
+    lines = []
+    for name in names:
+        lines.append(line := workloads[name](bench))
+        print(f"| {name} | {line.measured} | {line.target} | {'yes' if line.is_met else 'NO'} |", flush=True)
+    return 0 if all(line.is_met for line in lines) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
