@@ -3,6 +3,7 @@ project(windowcli VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Replay a table through event-time windows as a stream engine would")
 
 option(WINDOWCLI_TESTS "Build the tests" OFF)
+option(WINDOWCLI_FUZZERS "Build the fuzzers, which need clang" OFF)
 option(WINDOWCLI_WERROR "Treat compiler warnings as errors" OFF)
 set(WINDOWCLI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -31,4 +32,7 @@ add_subdirectory(src)
 if(WINDOWCLI_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(WINDOWCLI_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -32,6 +32,11 @@ class AggregateStore {
     additions_[queued_] = {slot, row};
     if (++queued_ == additions_.size()) apply_additions();
   }
+  // For many additions: fill some of room(), then say how many.
+  std::span<Addition> room() { return std::span(additions_).subspan(queued_); }
+  void use_room(size_t count) {
+    if ((queued_ += count) == additions_.size()) apply_additions();
+  }
   void merge(Slot into, Slot from);
   // Appends kCellBreak and a value for each aggregate.
   void print(Slot slot, std::string& out);

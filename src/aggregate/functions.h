@@ -30,6 +30,8 @@ const std::vector<AggregateFunction>& aggregate_functions();
 
 // The rows themselves, in order of arrival: Block::records, with kRowBreak after each.
 std::unique_ptr<Accumulator> accumulate_records();
+// The numbers of their lines, with spaces between them.
+std::unique_ptr<Accumulator> accumulate_lines();
 
 // The parts of aggregate_functions(), one for each file of definitions.
 std::vector<AggregateFunction> summing_functions();

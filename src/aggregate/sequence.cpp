@@ -75,6 +75,16 @@ struct Records : Sequence<std::string> {
   }
 };
 
+struct LineNumbers : Sequence<bool> {
+  void add(const Sample<AnyType>& sample) { items.emplace_back(sample.place(), true); }
+  void print(std::string& out, const AggregateCall& /*call*/) {
+    for (const auto& item : in_order()) {
+      if (&item != items.data()) out += ' ';
+      append_integer(out, item.first.line);
+    }
+  }
+};
+
 struct LongestRun : Sequence<bool> {
   void add(const Sample<int64_t>& sample) { items.emplace_back(sample.place(), sample.value != 0); }
   void print(std::string& out, const AggregateCall& /*call*/) {
@@ -122,6 +132,7 @@ struct LongestTrend {
 }  // namespace
 
 std::unique_ptr<Accumulator> accumulate_records() { return accumulate<Records>({}); }
+std::unique_ptr<Accumulator> accumulate_lines() { return accumulate<LineNumbers>({}); }
 
 std::vector<AggregateFunction> sequence_functions() {
   using Takes = AggregateFunction::Takes;

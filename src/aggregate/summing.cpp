@@ -46,11 +46,31 @@ struct Sum {
       append_double(out, total);
     } else {
       const std::optional<Int128> total = sum.whole();
-      if (!total || !fits<T>(*total)) fail_overflow(call);
-      append_value(out, call.types[0], static_cast<T>(*total));
+      if (!total) fail_overflow(call);
+      append_value(out, call.types[0], *total);
     }
   }
 };
+
+// The commonest aggregate, in half the room: 128 bits hold any number of 64-bit terms.
+struct [[gnu::packed, gnu::aligned(8)]] WholeSum {
+  Int128 sum = 0;
+  int64_t count = 0;
+
+  void add(const Sample<int64_t>& sample) { merge({sample.value, 1}); }
+  void take_back(const Sample<int64_t>& sample) { merge({-Int128{sample.value}, -1}); }
+  void merge(const WholeSum& other) {
+    sum += other.sum;
+    count += other.count;
+  }
+  void print(std::string & out, const AggregateCall& call) const {
+    if (!fits<int64_t>(sum)) fail_overflow(call);
+    if (count > 0) append_integer(out, static_cast<int64_t>(sum));
+  }
+};
+
+template <class T>
+using QuickestSum = std::conditional_t<std::is_same_v<T, int64_t>, WholeSum, Sum<T>>;
 
 template <class T>
 struct Average : Sum<T> {
@@ -107,7 +127,7 @@ std::vector<AggregateFunction> summing_functions() {
        {Takes::Condition},
        kNumber,
        accumulate<CountIf, int64_t>},
-      {{"sum"}, "sum(x)", "The exact sum.", {Takes::Number}, kNumber, accumulate_numbers<Sum>},
+      {{"sum"}, "sum(x)", "The exact sum.", {Takes::Number}, kNumber, accumulate_numbers<QuickestSum>},
       {{"avg", "mean"}, "avg(x)", "The mean.", {Takes::Number}, kNumber, accumulate_numbers<Average>},
       {{"stddev", "stddev_samp"},
        "stddev(x)",

@@ -20,9 +20,9 @@ class ValueError : public Error {
   int64_t line;  // 0 if no one row is at fault
 };
 
-template <class... Args>
+template <class Kind = Error, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
-  throw Error(fmt::format(message, std::forward<Args>(args)...));
+  throw Kind(fmt::format(message, std::forward<Args>(args)...));
 }
 
 }  // namespace windowcli

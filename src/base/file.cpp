@@ -42,13 +42,6 @@ fs::path follow_links(fs::path path) {
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
-// Devices and pipes cannot be replaced, and /dev/stdout must not be even when it leads to a file.
-bool is_written_in_place(const std::string& path) {
-  const auto status = status_of(path);
-  return status && (!S_ISREG(status->st_mode) || path == "/dev/stdout" || path == "/dev/stderr" ||
-                    path.starts_with("/dev/fd/"));
-}
-
 mode_t mode_for(const std::string& path) {
   if (const auto status = status_of(path)) return status->st_mode & 0777;
   const mode_t mask = umask(0);
@@ -56,27 +49,20 @@ mode_t mode_for(const std::string& path) {
   return 0666 & ~mask;
 }
 
-// A draft beside its target. Ctrl-C waits until it has been renamed or removed.
-class Draft {
+// Ctrl-C waits while this lasts.
+class HeldSignals {
  public:
-  explicit Draft(const fs::path& target) : path_(folder_of(target) / ".windowcli-XXXXXX") {
+  HeldSignals() {
     sigset_t held;
     sigemptyset(&held);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
-    pthread_sigmask(SIG_BLOCK, &held, &previous_mask_);
+    pthread_sigmask(SIG_BLOCK, &held, &previous_);
   }
-  Draft(const Draft&) = delete;
-  ~Draft() {
-    unlink(path_.c_str());
-    pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr);
-  }
-
-  int create() { return mkstemp(path_.data()); }
-  const char* path() const { return path_.c_str(); }
+  HeldSignals(const HeldSignals&) = delete;
+  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
 
  private:
-  std::string path_;
-  sigset_t previous_mask_{};
+  sigset_t previous_{};
 };
 
 }  // namespace
@@ -157,21 +143,57 @@ void check_writable(const std::string& path) {
   }
 }
 
-void write_file(const std::string& path, const std::function<void(const ByteSink&)>& write_content) {
-  check_writable(path);
-  const auto write_to = [&](int descriptor) {
-    if (descriptor < 0) fail_to("write", path);
-    File file(descriptor, path);
-    write_content([&](std::string_view bytes) { file.write(bytes); });
-    file.close();
-  };
-  if (is_written_in_place(path)) return write_to(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+bool is_written_in_place(const std::string& path) {
+  const auto status = status_of(path);
+  return status && (!S_ISREG(status->st_mode) || path == "/dev/stdout" || path == "/dev/stderr" ||
+                    path.starts_with("/dev/fd/"));
+}
 
-  const fs::path target = follow_links(path);
-  Draft draft(target);
-  write_to(draft.create());
-  if (chmod(draft.path(), mode_for(path)) != 0 || rename(draft.path(), target.c_str()) != 0)
-    fail_to("write", path);
+Draft::Draft(const std::string& path) : target_(follow_links(path)), file_(create(path), path) {}
+
+Draft::~Draft() {
+  if (!name_.empty()) unlink(name_.c_str());
+}
+
+// Where it can, the draft has no name until it is whole, so that not even a crash leaves it behind.
+int Draft::create(const std::string& path) {
+  check_writable(path);
+  int descriptor = -1;
+#ifdef O_TMPFILE
+  if (access("/proc/self/fd", X_OK) == 0)
+    descriptor = ::open(folder_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+#endif
+  if (descriptor >= 0) return descriptor;
+  name_ = folder_of(target_) / ".windowcli-XXXXXX";
+  descriptor = mkstemp(name_.data());
+  if (descriptor < 0) fail_to("write", path);
+  return descriptor;
+}
+
+void Draft::commit() {
+  const HeldSignals held;
+  if (fchmod(file_.descriptor(), mode_for(target_)) != 0) fail_to("write", file_.name());
+  for (int attempt = 0; name_.empty(); ++attempt) {
+    const std::string name = folder_of(target_) / fmt::format(".windowcli-{}-{}", getpid(), attempt);
+    const std::string link = fmt::format("/proc/self/fd/{}", file_.descriptor());
+    if (linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) name_ = name;
+    if (name_.empty() && errno != EEXIST) fail_to("write", file_.name());
+  }
+  file_.close();
+  if (rename(name_.c_str(), target_.c_str()) != 0) fail_to("write", file_.name());
+  name_.clear();
+}
+
+void write_file(const std::string& path, const std::function<void(const ByteSink&)>& write_content) {
+  if (is_written_in_place(path)) {
+    check_writable(path);
+    File device(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path);
+    if (device.descriptor() < 0) fail_to("write", path);
+    return write_content([&](std::string_view bytes) { device.write(bytes); });
+  }
+  Draft draft(path);
+  write_content([&](std::string_view bytes) { draft.write(bytes); });
+  draft.commit();
 }
 
 void write_file(const std::string& path, std::string_view content) {

@@ -43,7 +43,29 @@ std::string read_file(const std::string& path);
 
 // Fails now if write_file(path) could not begin, so that a long run is not wasted.
 void check_writable(const std::string& path);
-// Writes the file whole or not at all. A link is followed, and a file that was there keeps its mode.
+// Devices and pipes cannot be replaced, and /dev/stdout must not be even when it leads to a file.
+bool is_written_in_place(const std::string& path);
+
+// The next content of a file, which replaces it whole or not at all. A link is followed, and a file that was
+// there keeps its mode.
+class Draft {
+ public:
+  explicit Draft(const std::string& path);
+  Draft(const Draft&) = delete;
+  ~Draft();
+
+  void write(std::string_view bytes) const { file_.write(bytes); }
+  void commit();
+
+ private:
+  int create(const std::string& path);
+
+  std::string target_;
+  std::string name_;
+  File file_;
+};
+
+// Through a draft, unless it is written in place.
 void write_file(const std::string& path, const std::function<void(const ByteSink&)>& write_content);
 void write_file(const std::string& path, std::string_view content);
 

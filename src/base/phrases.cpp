@@ -49,10 +49,10 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  if (text.size() <= kLongestQuote) return "'" + printable(text) + "'";
+  if (text.size() <= kLongestQuote) return fmt::format("'{}'", printable(text));
   size_t end = kLongestQuote;
   while (end > 0 && is_continuation_byte(text[end])) --end;
-  return "'" + printable(text.substr(0, end)) + "...'";
+  return fmt::format("'{}...'", printable(text.substr(0, end)));
 }
 
 std::string with_commas(int64_t count) {

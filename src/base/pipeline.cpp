@@ -26,8 +26,9 @@ class Pipeline {
     for (std::thread& helper : helpers_) helper.join();
   }
 
-  void run() {
+  void run(bool starts_helpers_at_once) {
     std::unique_lock lock(mutex_);
+    if (starts_helpers_at_once) start_helpers();
     while (!exhausted_ || finished_ < started_) {
       std::optional<Outcome>& oldest = outcomes_[finished_ % outcomes_.size()];
       if (oldest) {
@@ -117,7 +118,19 @@ class Pipeline {
 }  // namespace
 
 void run_pipeline(unsigned threads, const std::function<ParallelJob()>& next_job) {
-  Pipeline(threads, next_job).run();
+  Pipeline(threads, next_job).run(false);
+}
+
+void run_in_parallel(unsigned threads, size_t count, const std::function<void(size_t)>& work) {
+  size_t next = 0;
+  const std::function<ParallelJob()> next_job = [&]() -> ParallelJob {
+    if (next == count) return nullptr;
+    return [&work, number = next++] {
+      work(number);
+      return OrderedStep();
+    };
+  };
+  Pipeline(threads, next_job).run(count > 1);
 }
 
 }  // namespace windowcli

@@ -14,4 +14,7 @@ using ParallelJob = std::function<OrderedStep()>;
 // of threads cannot be observed.
 void run_pipeline(unsigned threads, const std::function<ParallelJob()>& next_job);
 
+// Calls `work` with each number below `count`, on `threads` threads.
+void run_in_parallel(unsigned threads, size_t count, const std::function<void(size_t)>& work);
+
 }  // namespace windowcli

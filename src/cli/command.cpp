@@ -39,8 +39,16 @@ Status dispatch(const Names& arguments, const Console& console) {
 }  // namespace
 
 const std::vector<Command>& commands() {
-  static const std::vector<Command> all = {replay_command(), engines_command(), functions_command()};
+  static const std::vector<Command> all = {replay_command(),  explain_command(),  compare_command(),
+                                           tune_command(),    plot_command(),     test_command(),
+                                           engines_command(), functions_command(), generate_command()};
   return all;
+}
+
+std::vector<Group> with_settings(std::vector<Group> groups) {
+  groups.insert(groups.end(), {Group::Engine, Group::Windows, Group::Values, Group::Timing, Group::Time,
+                               Group::Input, Group::General});
+  return groups;
 }
 
 Status run_command_line(const Names& arguments, const Console& console) {

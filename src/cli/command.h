@@ -17,17 +17,26 @@ struct Command {
   std::vector<Group> groups;
   Status (*run)(const Options&, const Console&);
 
+  bool reads_input() const { return operands == "[INPUT] "; }
   bool takes(const Flag& flag) const {
     return std::find(groups.begin(), groups.end(), flag.group) != groups.end();
   }
 };
 
 const std::vector<Command>& commands();
+// The groups of a command that replays an input: the settings, these, and the general flags.
+std::vector<Group> with_settings(std::vector<Group> groups);
 
 // One for each file of commands.
 Command replay_command();
+Command explain_command();
+Command compare_command();
+Command tune_command();
+Command plot_command();
+Command test_command();
 Command engines_command();
 Command functions_command();
+Command generate_command();
 
 // Fails on a flag that the command does not take.
 Options parse_options(const Command& command, const Names& arguments);

@@ -104,6 +104,26 @@ constexpr auto kFlags = std::to_array<Flag>({
      in(&O::tolerance)},
     {Group::Replay, "--fail-on-drop", "", "Exit 1 if any window refused a row.", in(&O::fail_on_drop)},
 
+    {Group::Explain, "--row", "LINE", "Only the row on this line of the input.", in(&O::row)},
+    {Group::Explain, "--window", "START", "Only the windows that start here.", in(&O::window)},
+
+    {Group::Compare, "--with", "SETTINGS",
+     "One more side: the settings so far, changed by these. Repeatable. Without it, every engine that has "
+     "this kind of window.",
+     in(&O::with)},
+    {Group::Compare, "--stream", "", "Compare the update streams, not the final tables.", in(&O::stream)},
+
+    {Group::Tune, "--vary", "cutoff|lag|shift",
+     "The setting to choose. The default is lag where the engine has it, else cutoff.", in(&O::vary)},
+    {Group::Tune, "--max-loss", "N[%]",
+     "How many rows may be dropped, or what share of them. The default is 0.", in(&O::max_loss)},
+
+    {Group::Test, "--update", "", "Rewrite the expected output of the cases that differ, and no other byte.",
+     in(&O::update)},
+    {Group::Test, "--filter", "TEXT", "Only the cases with this in their heading or their page's path.",
+     in(&O::filter)},
+    {Group::Test, "--junit", "FILE", "Also write a JUnit report.", in(&O::junit)},
+
     {Group::Format, "--format", "markdown|csv|jsonl",
      "The default is for people, or goes by the extension of -o.", in(&O::format)},
     {Group::Output, "-o,--output", "FILE", "Write to a file, whole or not at all.", in(&O::output)},
@@ -124,6 +144,9 @@ std::string_view title_of(Group group) {
     case Group::Time: return "Times";
     case Group::Input: return "Input";
     case Group::General: return "General";
+    case Group::Compare: return "Sides";
+    case Group::Tune: return "Choice";
+    case Group::Test: return "Cases";
     default: return "Output";
   }
 }

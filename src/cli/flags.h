@@ -12,6 +12,8 @@ struct Options : Settings {
   Names operands;
 
   Value print, format, output, expect, tolerance, color;
+  Value row, window, vary, max_loss, junit, filter;
+  Names with;
   bool stream = false;
   bool update = false;
   bool fail_on_drop = false;
@@ -20,7 +22,22 @@ struct Options : Settings {
 };
 
 // Flags come in groups, and a command takes whole groups.
-enum class Group { Engine, Windows, Values, Timing, Time, Input, Replay, Format, Output, General };
+enum class Group {
+  Engine,
+  Windows,
+  Values,
+  Timing,
+  Time,
+  Input,
+  Replay,
+  Explain,
+  Compare,
+  Tune,
+  Test,
+  Format,
+  Output,
+  General
+};
 
 std::string_view title_of(Group group);
 

@@ -44,7 +44,8 @@ void add_flag(CLI::App& app, const Flag& flag, Options& options) {
   }
   const auto take = [&options, &flag](const CLI::results_t& values) {
     for (const std::string& value : values) {
-      if (value.starts_with("--") && is_letter(value[2]))
+      const bool is_a_flag = value.starts_with("--") && is_letter(value[2]) && flag.value != "SETTINGS";
+ if (is_a_flag)
         fail("{} needs a value, {}, before {}", flag.name(), flag.value, quote(value));
     }
     if (const auto* list = std::get_if<Names Options::*>(&flag.target)) {

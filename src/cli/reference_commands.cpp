@@ -105,7 +105,7 @@ Status run_functions(const Options& options, const Console& console) {
   std::string_view kind;
   for (const Names& row : table.rows) {
     if (std::exchange(kind, row[0]) != row[0])
-      text += (text.empty() ? "" : "\n") + invocation.out_palette().bold(kind) + '\n';
+      text += fmt::format("{}{}\n", text.empty() ? "" : "\n", invocation.out_palette().bold(kind));
     text += wrap(fmt::format("  {:<38} ", row[1]), row[2]);
   }
   console.out(text);

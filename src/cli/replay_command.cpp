@@ -1,6 +1,6 @@
 #include "base/phrases.h"
 #include "cli/invocation.h"
-#include "golden/difference.h"
+
 #include "golden/golden_file.h"
 #include "output/view_audience.h"
 
@@ -28,10 +28,7 @@ Status print(const Options& options, const Plan& plan, Invocation& invocation, R
     invocation.notice("the final table is whole only when the input ends. Add --stream to see each batch");
   }
   Destination destination = invocation.destination();
-  ViewAudience audience(view, [&](Headings headings) {
-    return make_table_writer(invocation.format().value_or(TableFormat::Markdown), std::move(headings),
-                             destination.begin(), destination.is_live());
-  });
+  ViewAudience audience(view, write_to(destination, invocation.format().value_or(TableFormat::Markdown)));
   try {
     report = invocation.replay(plan, audience);
   } catch (const Error&) {
@@ -53,15 +50,15 @@ Status check_golden(const Options& options, const Console& console, const Plan& 
   Destination destination = invocation.destination();
 
   Table actual;
-  ViewAudience audience = collecting_audience(view_of(options), actual);
+  ViewAudience audience(view_of(options), collect_into(actual));
   report = invocation.replay(plan, audience);
-  const std::optional<Table> expected =
-      options.update ? std::nullopt : std::optional(read_golden(path, actual.headings));
+  const GoldenCheck check{tolerance, report.has_odd_stamps, invocation.err_palette()};
+  const std::optional<std::string> difference = options.update ? std::nullopt : check_golden_file(path, actual, check);
   if (options.output) {
     actual.write(invocation.format().value_or(TableFormat::Markdown), destination.begin());
     destination.commit();
   }
-  if (!expected) {
+  if (options.update) {
     const TableFormat format =
         format_of_path(path).value_or(invocation.format().value_or(TableFormat::Markdown));
     write_file(path, [&](const ByteSink& file) { actual.write(format, file); });
@@ -69,8 +66,6 @@ Status check_golden(const Options& options, const Console& console, const Plan& 
         fmt::format("wrote {} to {}", counted(std::ssize(actual.rows), "row"), printable(path)));
     return Status::Done;
   }
-  const std::optional<std::string> difference =
-      describe_difference(*expected, actual, tolerance, invocation.err_palette());
   if (!difference) return Status::Done;
   console.err(fmt::format("windowcli: {}: {}If the new result is right, add --update.\n", printable(path),
                           *difference));
@@ -87,6 +82,7 @@ Status run(const Options& options, const Console& console) {
   const Status status = options.expect ? check_golden(options, console, plan, invocation, report)
                                        : print(options, plan, invocation, report);
   invocation.notices(report.notices);
+  invocation.notices(report.loss_notices);
   if (!options.fail_on_drop || report.tally.dropped == 0) return status;
   console.err(
       fmt::format("windowcli: --fail-on-drop: windows refused {}\n", counted(report.tally.dropped, "row")));
@@ -119,8 +115,7 @@ Command replay_command() {
       "  windowcli replay orders.csv --engine flink --tumbling 1m --lag 30s --key city --agg 'sum(price)'\n"
       "  # Keep the answer as a golden file. Without --update, this checks it.\n"
       "  windowcli replay logs.md --session 5 --expect sessions.md --update\n",
-      {Group::Engine, Group::Windows, Group::Values, Group::Timing, Group::Time, Group::Input, Group::Replay,
-       Group::Format, Group::Output, Group::General},
+      with_settings({Group::Replay, Group::Format, Group::Output}),
       run};
 }
 

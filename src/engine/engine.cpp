@@ -37,6 +37,13 @@ std::string_view flag_of(Feature feature) {
   return kFlags.at(static_cast<size_t>(feature));
 }
 
+std::optional<Feature> feature_of_flag(std::string_view flag) {
+  for (int feature = 0; feature <= static_cast<int>(Feature::Emit); ++feature) {
+    if (flag_of(static_cast<Feature>(feature)) == flag) return static_cast<Feature>(feature);
+  }
+  return std::nullopt;
+}
+
 void refuse_if(bool condition, std::string_view reason) {
   if (condition) throw Refusal{std::string(reason)};
 }
@@ -70,8 +77,9 @@ const Engine& find_engine(std::string_view name) {
 
 void require_feature(const Engine& engine, Feature feature) {
   if (engine.has(feature)) return;
-  fail("{} has no {}. Choose an --engine that has it: {}", engine.name(), flag_of(feature),
-       listed(engines_where([feature](const Engine& other) { return other.has(feature); }), "or"));
+  fail<MissingFeature>(
+      "{} has no {}. Choose an --engine that has it: {}", engine.name(), flag_of(feature),
+      listed(engines_where([feature](const Engine& other) { return other.has(feature); }), "or"));
 }
 
 Rules rules_for(const Engine& engine, const Request& request, const std::vector<Feature>& used) {
@@ -79,8 +87,9 @@ Rules rules_for(const Engine& engine, const Request& request, const std::vector<
     return engine.rules(request);
   } catch (const Refusal& refusal) {
     const Names others = engines_where([&](const Engine& other) { return takes(other, request, used); });
-    if (others.empty()) fail("{} {}", engine.name(), refusal.reason);
-    fail("{} {}. These settings work with --engine {}", engine.name(), refusal.reason, listed(others, "or"));
+    if (others.empty()) fail<RefusedRequest>("{} {}", engine.name(), refusal.reason);
+    fail<RefusedRequest>("{} {}. These settings work with --engine {}", engine.name(), refusal.reason,
+                         listed(others, "or"));
   }
 }
 

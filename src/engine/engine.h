@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "window/rules.h"
 #include "window/tally.h"
@@ -30,6 +31,7 @@ enum class Feature {
 };
 
 std::string_view flag_of(Feature feature);
+std::optional<Feature> feature_of_flag(std::string_view flag);
 
 enum class Emit { Updates, Final };
 
@@ -93,13 +95,20 @@ struct Engine {
   bool has(Feature feature) const;
 };
 
+struct MissingFeature : Error {
+  using Error::Error;
+};
+struct RefusedRequest : Error {
+  using Error::Error;
+};
+
 // The first is the default.
 const std::vector<Engine>& engines();
 // Fails on an unknown name.
 const Engine& find_engine(std::string_view name);
-// Fails, naming the engines that do, unless `engine` has the feature.
+// Throws MissingFeature, naming the engines that have it.
 void require_feature(const Engine& engine, Feature feature);
-// Fails if the engine refuses the request, naming the engines that have all of `used` and take it.
+// Throws RefusedRequest, naming the engines that have all of `used` and take it.
 Rules rules_for(const Engine& engine, const Request& request, const std::vector<Feature>& used);
 
 // One for each file of this folder.

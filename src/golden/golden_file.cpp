@@ -1,36 +1,55 @@
 #include "golden/golden_file.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "base/phrases.h"
+#include "golden/difference.h"
 
 namespace windowcli {
 namespace {
 
 constexpr std::string_view kPathwayPrefix = "_pw_";
 
-std::string our_name(std::string_view name) {
-  return std::string(name.starts_with(kPathwayPrefix) ? name.substr(kPathwayPrefix.size()) : name);
-}
+struct Golden {
+  Table table;
+  bool is_in_pathways_style = false;
+};
 
-// Python's logging, as in "[2024-04-01T10:00:00]:INFO:Preparing Pathway computation".
+// "[2024-04-01T10:00:00]:INFO:Preparing Pathway computation"
 bool is_log_line(std::string_view line) {
-  return contains(line, ":INFO:") || contains(line, ":WARNING:") || line.starts_with("INFO:") ||
-         line.starts_with("WARNING:");
+  const size_t level = line.find("]:");
+  return line.starts_with('[') && level != std::string_view::npos && parse_date_time(line.substr(1, level - 1));
 }
 
-// For each column of the table, the one in the file: first the wanted ones, in their order, then the rest.
+// Log lines are left blank, so that errors still name the right line.
+File open_without_logs(const std::string& path) {
+  const std::string text = read_file(path);
+  std::string kept;
+  for (const std::string_view line : split(text, '\n')) kept.append(is_log_line(line) ? "" : line).push_back('\n');
+  kept.pop_back();
+  if (kept.size() == text.size() && std::filesystem::is_regular_file(path)) return File::open(path);
+  const File copy = File::temporary();
+  copy.write(kept);
+  lseek(copy.descriptor(), 0, SEEK_SET);
+  return {dup(copy.descriptor()), path};
+}
+
+// The columns of the file: first the wanted ones, in their order, then the rest.
 std::vector<size_t> arrange(const Header& header, const Headings& wanted, Headings& headings) {
   std::vector<size_t> rest = header.columns_of(Field::Use::Data);
   std::vector<size_t> columns;
-  for (const Heading& heading : wanted) {
-    const auto found = std::find_if(rest.begin(), rest.end(), [&](size_t column) {
-      return header[column].name == heading.name || our_name(header[column].name) == heading.name;
-    });
-    if (found == rest.end()) continue;
+  const auto take = [&](const std::string& name) {
+    const auto found = std::find_if(rest.begin(), rest.end(), [&](size_t column) { return header[column].name == name; });
+    if (found == rest.end()) return false;
     columns.push_back(*found);
-    headings.push_back(heading);
     rest.erase(found);
+    return true;
+  };
+  for (const Heading& heading : wanted) {
+    const bool is_key = !heading.is_aggregate && heading.holds == Heading::Holds::Text;
+    if (take(heading.name) || take(std::string(kPathwayPrefix) + (is_key ? "instance" : heading.name))) headings.push_back(heading);
   }
   for (const size_t column : rest) {
     if (header[column].name.starts_with(kPathwayPrefix)) continue;
@@ -40,37 +59,52 @@ std::vector<size_t> arrange(const Header& header, const Headings& wanted, Headin
   return columns;
 }
 
-}  // namespace
-
-Table read_golden(const std::string& path, const Headings& wanted) {
-  if (!std::filesystem::exists(path))
-    fail("the golden file {} does not exist. Add --update to create it", printable(path));
-  Source source(File::open(path), false);
+Golden read_golden(const std::string& path, const Headings& wanted) {
+  if (!std::filesystem::exists(path)) fail("the golden file {} does not exist. Add --update to create it", printable(path));
+  Source source(open_without_logs(path), false);
   // No rows, in JSON Lines, are no bytes.
-  if (std::filesystem::is_regular_file(path) && !source.size() &&
-      format_of_path(path) == TableFormat::JsonLines)
-    return {wanted};
+  if (!source.size()) return {{wanted}};
 
   ReadOptions options{.wanted_names = {std::string(kPathwayPrefix) + "window_start"}};
   for (const Heading& heading : wanted) options.wanted_names.push_back(heading.name);
   JsonFields fields;
   TableReader reader(source, options, fields);
-  const bool is_pathways = reader.format().style.nulls == CellStyle::Nulls::Pathway;
-  Table table;
-  const std::vector<size_t> columns = arrange(reader.header(), wanted, table.headings);
-  while (const std::optional<Chunk> chunk = reader.next_chunk()) {
-    const Cells cells = reader.format().split(*chunk, columns);
-    for (const BadRow& row : cells.bad_rows) {
-      if (!is_pathways || !is_log_line(split(chunk->text, '\n')[row.line - chunk->first_line]))
-        throw Error(row.describe(source.name()));
+  Golden golden{.is_in_pathways_style = reader.format().style.nulls == CellStyle::Nulls::Pathway};
+  const std::vector<size_t> columns = arrange(reader.header(), wanted, golden.table.headings);
+  try {
+    while (const std::optional<Chunk> chunk = reader.next_chunk()) {
+      const Cells cells = reader.format().split(*chunk, columns);
+      if (!cells.bad_rows.empty()) throw Error(cells.bad_rows[0].describe(source.name()));
+      for (size_t row = 0; row < cells.size(); ++row) {
+        Names& kept = golden.table.rows.emplace_back();
+        for (const TextColumn& column : cells.columns) kept.emplace_back(column[row]);
+      }
     }
-    for (size_t row = 0; row < cells.size(); ++row) {
-      Names& kept = table.rows.emplace_back();
-      for (const TextColumn& column : cells.columns)
-        kept.emplace_back(is_pathways && column[row] == "None" ? "" : column[row]);
+  } catch (const BrokenGuess& broken) {
+    throw Error(broken.row.describe(source.name()));
+  }
+  return golden;
+}
+
+Table with_stamps_halved(Table table) {
+  for (size_t column = 0; column < table.headings.size(); ++column) {
+    if (table.headings[column].name != kDefaultProcessingTime) continue;
+    for (Names& row : table.rows) {
+      const std::optional<int64_t> stamp = parse_integer(row[column]);
+      if (stamp) row[column] = decimal_text(Int128{*stamp} * 5, 1);
     }
   }
   return table;
+}
+
+}  // namespace
+
+std::optional<std::string> check_golden_file(const std::string& path, const Table& actual, const GoldenCheck& check) {
+  const Golden golden = read_golden(path, actual.headings);
+  std::optional<std::string> as_written = describe_difference(golden.table, actual, check.tolerance, check.palette);
+  if (!as_written || !golden.is_in_pathways_style || !check.input_has_odd_stamps) return as_written;
+  std::optional<std::string> halved = describe_difference(with_stamps_halved(golden.table), actual, check.tolerance, check.palette);
+  return !halved || halved->size() < as_written->size() ? halved : as_written;
 }
 
 }  // namespace windowcli

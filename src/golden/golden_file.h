@@ -1,11 +1,18 @@
 #pragma once
 
+#include "output/palette.h"
 #include "output/table.h"
 
 namespace windowcli {
 
-// A golden table in any format that windowcli reads, or as Pathway prints it. `wanted` are the columns that
-// it should have; those that it does have come in that order, and take their headings from there.
-Table read_golden(const std::string& path, const Headings& wanted);
+struct GoldenCheck {
+  double tolerance = 0;
+  bool input_has_odd_stamps = false;  // which makes Pathway double them all
+  Palette palette;
+};
+
+// Compares with a golden table in any format that windowcli reads, or as Pathway prints it.
+// Returns nothing if they agree, or else the difference, for people.
+std::optional<std::string> check_golden_file(const std::string& path, const Table& actual, const GoldenCheck& check);
 
 }  // namespace windowcli

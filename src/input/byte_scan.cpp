@@ -1,5 +1,6 @@
 #include "input/byte_scan.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "base/number.h"
@@ -26,6 +27,17 @@ size_t portable_find(std::string_view text, std::array<char, 3> bytes, uint32_t*
   for (uint32_t at = 0; at < text.size(); ++at) {
     out[count] = at;
     count += (text[at] == bytes[0]) | (text[at] == bytes[1]) | (text[at] == bytes[2]);
+  }
+  return count;
+}
+
+constexpr size_t kMostDigits = 16;
+
+size_t portable_read_digits(std::span<const std::string_view> cells, int64_t* out) {
+  size_t count = 0;
+  for (uint64_t value = 0; count < cells.size(); out[count++] = static_cast<int64_t>(value)) {
+    if (cells[count].size() > kMostDigits || !quick_unsigned(cells[count].data(), cells[count].size(), value))
+      break;
   }
   return count;
 }
@@ -76,18 +88,60 @@ WINDOWCLI_AVX2 size_t avx2_find(std::string_view text, std::array<char, 3> bytes
   }
   return count;
 }
+
+// The sixteen bytes from position n move n digits to the right end, and clear the rest.
+constexpr std::array<int8_t, 2 * kMostDigits> kAlignRight = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+                                                             -1, -1, -1, -1, -1, 0,  1,  2,  3,  4,  5,
+                                                             6,  7,  8,  9,  10, 11, 12, 13, 14, 15};
+
+WINDOWCLI_AVX2 __m256i load_pair(const void* low, const void* high) {
+  return _mm256_loadu2_m128i(static_cast<const __m128i*>(high), static_cast<const __m128i*>(low));
+}
+
+// One cell in each half, as the values of its digits.
+WINDOWCLI_AVX2 __m256i digits_of(std::string_view low, std::string_view high) {
+  return _mm256_shuffle_epi8(load_pair(low.data(), high.data()) ^ _mm256_set1_epi8('0'),
+                             load_pair(&kAlignRight[low.size()], &kAlignRight[high.size()]));
+}
+
+WINDOWCLI_AVX2 __m256i groups_of_four(__m256i digits) {
+  return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(0x010A)),
+                           _mm256_set1_epi32(0x00010064));
+}
+
+WINDOWCLI_AVX2 size_t avx2_read_digits(std::span<const std::string_view> cells, int64_t* out) {
+  size_t count = 0;
+  for (; count + 4 <= cells.size(); count += 4) {
+    const std::string_view* four = &cells[count];
+    if (((four[0].size() - 1) | (four[1].size() - 1) | (four[2].size() - 1) | (four[3].size() - 1)) >=
+        kMostDigits)
+      break;
+    const __m256i even = digits_of(four[0], four[2]);
+    const __m256i odd = digits_of(four[1], four[3]);
+    const __m256i above_nine =
+        _mm256_subs_epu8(even, _mm256_set1_epi8(9)) | _mm256_subs_epu8(odd, _mm256_set1_epi8(9));
+    if (_mm256_testz_si256(above_nine, above_nine) == 0) break;
+    const __m256i eights = _mm256_madd_epi16(_mm256_packus_epi32(groups_of_four(even), groups_of_four(odd)),
+                                             _mm256_set1_epi32(0x00012710));
+    const __m256i values =
+        _mm256_mul_epu32(eights, _mm256_set1_epi64x(100'000'000)) + _mm256_srli_epi64(eights, 32);
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(out + count), values);
+  }
+  return count +
+         portable_read_digits(cells.subspan(count, std::min<size_t>(cells.size() - count, 4)), out + count);
+}
 #endif
 
 }  // namespace
 
 const ByteScanner& portable_scanner() {
-  static constexpr ByteScanner kPortable{portable_census, portable_find};
+  static constexpr ByteScanner kPortable{portable_census, portable_find, portable_read_digits};
   return kPortable;
 }
 
 const ByteScanner& best_scanner() {
 #ifdef __x86_64__
-  static constexpr ByteScanner kAvx2{avx2_census, avx2_find};
+  static constexpr ByteScanner kAvx2{avx2_census, avx2_find, avx2_read_digits};
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) return kAvx2;
 #endif
   return portable_scanner();

@@ -21,6 +21,8 @@ struct ByteScanner {
   // Writes the position of each of these bytes, and returns how many there are.
   // `out` needs room for text.size() + kReadPadding of them.
   size_t (*find)(std::string_view text, std::array<char, 3> bytes, uint32_t* out);
+  // Reads cells of 1 to 16 digits, up to the first that is anything else. Returns how many it read.
+  size_t (*read_digits)(std::span<const std::string_view> cells, int64_t* out);
 };
 
 const ByteScanner& portable_scanner();

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/arena.h"
+#include "table/block.h"
 
 namespace windowcli {
 
@@ -24,13 +24,9 @@ struct BrokenGuess {
   BadRow row;  // what it amounts to if the run cannot
 };
 
-// Text that is padded as for quick_integer. A view of nothing at all, as against an empty one, is JSON's
-// null.
-using TextColumn = std::vector<std::string_view>;
-
 // The wanted columns of some rows, still as text.
 struct Cells {
-  std::vector<int64_t> lines;
+  Lines lines;
   std::vector<TextColumn> columns;
   std::vector<BadRow> bad_rows;  // which are not among `lines`
 
@@ -44,7 +40,7 @@ struct Cells {
 
 // Removes the marked rows from a column, unless the column is not in use.
 template <class T>
-void remove_rows(std::vector<T>& column, const std::vector<bool>& is_removed) {
+void remove_rows(RawVector<T>& column, const std::vector<bool>& is_removed) {
   size_t kept = 0;
   for (size_t row = 0; row < column.size(); ++row) {
     if (!is_removed[row]) column[kept++] = column[row];

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "base/phrases.h"
+#include "input/byte_scan.h"
 
 namespace windowcli {
 namespace {
@@ -48,12 +50,21 @@ void ColumnReader::reject(std::string_view cell, size_t row, int64_t line, std::
   faults.push_back({row, name_, std::move(cause)});
 }
 
+size_t ColumnReader::read_leading_digits(const TextColumn& cells, Column& column) const {
+  if (!reading_.type.is_whole() || demand_ == Demand::Label) return 0;
+  int64_t* values = column.values<int64_t>();
+  const size_t count = best_scanner().read_digits(cells, values);
+  const bool fit = reading_.type.kind == Kind::BigInt ||
+                   fits<int32_t>(std::reduce(values, values + count, int64_t{0}, std::bit_or()));
+  return fit ? count : 0;
+}
+
 template <class T, class Quick>
 Column ColumnReader::read_each(const TextColumn& cells, std::span<const int64_t> lines, Faults& faults,
                                const Quick& quick) const {
   Column column(reading_.type, cells.size());
   T* values = column.values<T>();
-  for (size_t row = 0; row < cells.size(); ++row) {
+  for (size_t row = read_leading_digits(cells, column); row < cells.size(); ++row) {
     const std::string_view cell = cells[row];
     if (quick(cell, values[row])) [[likely]]
       continue;

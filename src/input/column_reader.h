@@ -37,10 +37,12 @@ class ColumnReader {
   // A cell that does not fit is a fault, unless it would change the reading: that throws BrokenGuess.
   Column read_values(const TextColumn& cells, std::span<const int64_t> lines, Faults& faults) const;
   // Rows whose time is NULL go to `missing`.
-  std::vector<Tick> read_times(const TextColumn& cells, std::span<const int64_t> lines, const TimeRule& rule,
-                               Faults& faults, std::vector<size_t>& missing) const;
+  Ticks read_times(const TextColumn& cells, std::span<const int64_t> lines, const TimeRule& rule,
+                   Faults& faults, std::vector<size_t>& missing) const;
 
  private:
+  // Returns how many of the first cells are plain digits, which it reads all at once.
+  size_t read_leading_digits(const TextColumn& cells, Column& column) const;
   template <class T, class Quick>
   Column read_each(const TextColumn& cells, std::span<const int64_t> lines, Faults& faults,
                    const Quick& quick) const;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/phrases.h"
+#include "input/byte_scan.h"
 #include "input/column_reader.h"
 
 namespace windowcli {
@@ -32,6 +33,15 @@ class QuickTimes {
         factor_(static_cast<int64_t>(kPowersOfTen[std::abs(shift_)])),
         farthest_(static_cast<int64_t>(farthest_tick(rule) / (shift_ > 0 ? factor_ : 1))) {}
 
+  // Returns how many of the first cells are plain digits, which it reads all at once.
+  size_t leading_digits(const TextColumn& cells, Ticks& times) const {
+    const size_t count = best_scanner().read_digits(cells, times.data());
+    if (shift_ == 0 && !rule_.is_epoch_count) return count;
+    size_t rescaled = 0;
+    while (rescaled < count && rescale(times[rescaled])) ++rescaled;
+    return rescaled;
+  }
+
   bool whole_number(std::string_view cell, Tick& ticks) const {
     return quick_integer(cell, ticks) && rescale(ticks);
   }
@@ -44,15 +54,19 @@ class QuickTimes {
   }
 
   bool date_time(std::string_view cell, Tick& ticks) {
-    int digits = 0;
-    if (!iso_.read(cell, time_, digits)) return false;
-    if (digits > reading_.type.scale && second_decimals(time_) > reading_.type.scale) return false;
-    if (time_.offset ? !reading_.type.shows_offset : !reading_.has_local_times) return false;
-    const std::optional<int32_t> offset = time_.offset || !rule_.zone ? 0 : zone_offset();
-    const int64_t seconds = time_.seconds - offset.value_or(0);
-    if (!offset || std::abs(seconds) > kFarthestSecond) return false;
-    ticks = seconds * static_cast<int64_t>(kPowersOfTen[rule_.tick_decimals]) +
-            time_.nanos / static_cast<int32_t>(kPowersOfTen[kNanoDigits - rule_.tick_decimals]);
+    QuickIsoReader::Time time{};
+    if (!iso_.read(cell, time) || (time.is_utc ? !reading_.type.shows_offset : !reading_.has_local_times))
+      return false;
+    // Zeros at the end of a fraction are no finer than the reading.
+    if (time.fraction_digits > reading_.type.scale &&
+        time.fraction % power(time.fraction_digits - reading_.type.scale) != 0)
+      return false;
+    if (rule_.zone && !time.is_utc && !shift_to_utc(time.seconds)) return false;
+    if (std::abs(time.seconds) > kFarthestSecond) return false;
+    const int missing_digits = rule_.tick_decimals - time.fraction_digits;
+    ticks = time.seconds * power(rule_.tick_decimals) + (missing_digits >= 0
+                                                             ? time.fraction * power(missing_digits)
+                                                             : time.fraction / power(-missing_digits));
     return true;
   }
 
@@ -64,12 +78,12 @@ class QuickTimes {
     return shift_ >= 0 || rule_.rounding == Rounding::Down;
   }
 
-  std::optional<int32_t> zone_offset() {
-    if (time_.seconds != located_second_) {
-      located_second_ = time_.seconds;
-      located_ = rule_.zone->locate(time_.seconds);
-    }
-    return located_.occurs == Zone::Local::Occurs::Once ? std::optional(located_.offset) : std::nullopt;
+  static int64_t power(int exponent) { return static_cast<int64_t>(kPowersOfTen[exponent]); }
+
+  bool shift_to_utc(int64_t& seconds) {
+    if (std::exchange(located_second_, seconds) != seconds) located_ = rule_.zone->locate(seconds);
+    seconds -= located_.offset;
+    return located_.occurs == Zone::Local::Occurs::Once;
   }
 
   const Reading& reading_;
@@ -78,7 +92,7 @@ class QuickTimes {
   int64_t factor_;
   int64_t farthest_;
   QuickIsoReader iso_;
-  DateTime time_;
+
   int64_t located_second_ = std::numeric_limits<int64_t>::min();
   Zone::Local located_;
 };
@@ -105,10 +119,9 @@ std::variant<Tick, std::string> ticks_of(const DateTime& time, const TimeRule& r
                            time.nanos / kPowersOfTen[kNanoDigits - rule.tick_decimals]);
 }
 
-std::vector<Tick> ColumnReader::read_times(const TextColumn& cells, std::span<const int64_t> lines,
-                                           const TimeRule& rule, Faults& faults,
-                                           std::vector<size_t>& missing) const {
-  std::vector<Tick> times(cells.size());
+Ticks ColumnReader::read_times(const TextColumn& cells, std::span<const int64_t> lines, const TimeRule& rule,
+                               Faults& faults, std::vector<size_t>& missing) const {
+  Ticks times(cells.size());
   const auto read_slowly = [&](size_t row) {
     const std::string_view cell = cells[row];
     times[row] = 0;
@@ -120,8 +133,8 @@ std::vector<Tick> ColumnReader::read_times(const TextColumn& cells, std::span<co
       reject(cell, row, lines[row], fmt::format("{} {}", quote(cell), std::get<std::string>(time)), faults);
     }
   };
-  const auto read_all = [&](auto read_quickly) {
-    for (size_t row = 0; row < cells.size(); ++row) {
+  const auto read_all = [&](auto read_quickly, size_t first_row = 0) {
+    for (size_t row = first_row; row < cells.size(); ++row) {
       if (!read_quickly(cells[row], times[row])) [[unlikely]]
         read_slowly(row);
     }
@@ -133,7 +146,8 @@ std::vector<Tick> ColumnReader::read_times(const TextColumn& cells, std::span<co
   } else if (reading_.type.kind != Kind::Decimal) {
     read_all([](std::string_view, Tick&) { return false; });
   } else if (reading_.type.scale == 0) {
-    read_all([&](std::string_view cell, Tick& ticks) { return quick.whole_number(cell, ticks); });
+    read_all([&](std::string_view cell, Tick& ticks) { return quick.whole_number(cell, ticks); },
+             quick.leading_digits(cells, times));
   } else {
     read_all([&](std::string_view cell, Tick& ticks) { return quick.decimal(cell, ticks); });
   }

@@ -193,12 +193,15 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
   for (size_t i = 0; i < wanted.size(); ++i) {
     TextColumn& column = cells.columns[i];
     column.resize(rows);
-    for (size_t row = 0, at = wanted[i]; row < rows; ++row, at += width) {
-      const uint32_t begin = at == 0 ? 0 : ends[at - 1] + 1;
-      column[row] = {text + begin, ends[at] - begin};
+    std::string_view* cell = column.data();
+    size_t at = wanted[i];
+    if (at == 0 && rows > 0) {
+      *cell++ = {text, ends[0]};
+      at = width;
     }
+    for (; at < ends.size(); at += width) *cell++ = {text + ends[at - 1] + 1, ends[at] - ends[at - 1] - 1};
     if (wanted[i] + 1 == width && contains(chunk.text, '\r')) {
-      for (std::string_view& cell : column) cell = without_return(cell);
+      std::transform(column.begin(), column.end(), column.begin(), without_return);
     }
   }
   return true;

@@ -67,7 +67,7 @@ void TableReader::read_head() {
     const std::string_view content = trim(text_.lines());
     return content.starts_with('{') || contains(content, '\n');
   };
-  while (text_.read_more(kChunkSize) && !is_enough() && text_.lines().size() <= kLongestRow) {
+  while (text_.read_more(2 * chunk_size_) && !is_enough() && text_.lines().size() <= kLongestRow) {
   }
 }
 

@@ -19,7 +19,7 @@ struct ReadOptions {
 // One pass over a table: its header, then its rows in chunks that any thread can split.
 class TableReader {
  public:
-  static constexpr size_t kChunkSize = 256 << 10;
+  static constexpr size_t kChunkSize = 128 << 10;  // its cells then fit the second-level cache
 
   // `json_fields` outlives the pass, and is filled from the first lines if it is empty.
   TableReader(Source& source, const ReadOptions& options, JsonFields& json_fields,

@@ -6,7 +6,7 @@ namespace {
 using Divider = TableDrawing::Divider;
 
 // A table with no rule has nothing to set it off from prose, so it must be near the top.
-constexpr size_t kLinesAboveBareTable = 64;
+constexpr int64_t kLinesAboveBareTable = 64;
 
 std::vector<size_t> starts_of_strokes(std::string_view rule) {
   std::vector<size_t> starts;
@@ -43,7 +43,7 @@ class TableFinder {
       if (const std::optional<size_t> rule = rule_below(i)) {
         consider(i, *rule + 1, drawing_of(lines_[i], lines_[*rule]));
         i = *rule;
-      } else if (i < kLinesAboveBareTable) {
+      } else if (lines_above_ < kLinesAboveBareTable) {
         if (contains(lines_[i], '|') || contains(lines_[i], "│"))
           consider(i, i + 1, drawing_of(lines_[i], std::nullopt));
         consider(i, i + 1, {.divider = Divider::BarOrSpace});

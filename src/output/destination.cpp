@@ -21,6 +21,10 @@ Destination::Destination(std::optional<std::string> path, ByteSink standard_outp
 }
 
 ByteSink Destination::begin() {
+  if (path_ && !is_written_in_place(*path_)) {
+    draft_.emplace(*path_);
+    return [this](std::string_view bytes) { draft_->write(bytes); };
+  }
   spool_.emplace();
   repeated_ = {};
   return [this](std::string_view bytes) { is_live_ ? write_live(bytes) : spool_->append(bytes); };
@@ -28,6 +32,7 @@ ByteSink Destination::begin() {
 
 void Destination::commit() {
   if (repeated_.size < printed_.size) fail_changed();
+  if (draft_) draft_->commit();
   if (!spool_) return;
   const auto write = [this](const ByteSink& sink) { spool_->copy_to(sink); };
   path_ ? write_file(*path_, write) : write(standard_output_);

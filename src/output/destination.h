@@ -22,7 +22,8 @@ class Destination {
   std::optional<std::string> path_;
   ByteSink standard_output_;
   bool is_live_;
-  std::optional<Spool> spool_;
+  std::optional<Draft> draft_;
+  std::optional<Spool> spool_;  // where there can be no draft
 
   struct Digest {
     uint64_t size = 0;

@@ -8,6 +8,8 @@ namespace {
 
 using Holds = Heading::Holds;
 
+constexpr size_t kPieceSize = 64 << 10;
+
 // Formats straight into one buffer, which leaves in large pieces.
 class BufferedWriter : public RowSink {
  public:
@@ -21,7 +23,6 @@ class BufferedWriter : public RowSink {
 
  protected:
   void end_line() {
-    constexpr size_t kPieceSize = 64 << 10;
     buffer_ += '\n';
     if (buffer_.size() >= kPieceSize) BufferedWriter::flush();
   }
@@ -45,19 +46,29 @@ class CsvWriter final : public BufferedWriter {
     add(packed_names());
   }
 
+  // Rows wait as they are, so that one tight loop can turn thousands of them into CSV.
   void add(std::string_view row) override {
-    const size_t begin = buffer_.size();
-    buffer_ += row;
-    char needs_quotes = row.empty() ? 1 : 0;
-    for (char& c : std::span(buffer_).subspan(begin)) {
-      needs_quotes |= static_cast<char>((c == ',') | (c == '"') | (c == '\n') | (c == '\r'));
-      c = c == kCellBreak ? ',' : c;
+    waiting_.append(row).push_back(kRowBreak);
+    if (waiting_.size() >= kPieceSize) flush();
+  }
+
+  void flush() override {
+    buffer_.resize(waiting_.size());
+    const char* from = waiting_.data();
+    char* to = buffer_.data();
+    char needs_quotes = headings_.size() == 1 ? 1 : 0;  // an empty row would be a blank line
+    for (size_t i = 0, size = waiting_.size(); i < size; ++i) {
+      const char c = from[i];
+      needs_quotes = static_cast<char>(needs_quotes | (c == ',') | (c == '"') | (c == '\n') | (c == '\r'));
+      to[i] = c == kCellBreak ? ',' : c == kRowBreak ? '\n' : c;
     }
-    if (needs_quotes != 0) {
-      buffer_.resize(begin);
-      add_with_quotes(row);
+    if (needs_quotes != 0 && !waiting_.empty()) {
+      buffer_.clear();
+      waiting_.pop_back();
+      for (const std::string_view row : split(waiting_, kRowBreak)) add_with_quotes(row);
     }
-    end_line();
+    waiting_.clear();
+    BufferedWriter::flush();
   }
 
  private:
@@ -69,7 +80,10 @@ class CsvWriter final : public BufferedWriter {
           cell.find_first_of(",\"\r\n") == std::string_view::npos && (!cell.empty() || headings_.size() > 1);
       buffer_ += is_bare ? std::string(cell) : '"' + replace_all(cell, "\"", "\"\"") + '"';
     }
+    end_line();
   }
+
+  std::string waiting_;
 };
 
 class JsonLinesWriter final : public BufferedWriter {

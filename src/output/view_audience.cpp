@@ -13,11 +13,17 @@ void ViewAudience::pause() {
   if (rows_) rows_->flush();
 }
 
-ViewAudience collecting_audience(View view, Table& table) {
-  return {view, [&table](Headings headings) {
-            table = {std::move(headings)};
-            return std::make_unique<TableCollector>(table);
-          }};
+ViewAudience::OpenSink collect_into(Table& table) {
+  return [&table](Headings headings) {
+    table = {std::move(headings)};
+    return std::make_unique<TableCollector>(table);
+  };
+}
+
+ViewAudience::OpenSink write_to(Destination& destination, TableFormat format) {
+  return [&destination, format](Headings headings) {
+    return make_table_writer(format, std::move(headings), destination.begin(), destination.is_live());
+  };
 }
 
 }  // namespace windowcli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "output/destination.h"
 #include "output/printers.h"
 #include "output/table.h"
 
@@ -25,6 +26,7 @@ class ViewAudience final : public Audience {
   std::unique_ptr<Listener> printer_;
 };
 
-ViewAudience collecting_audience(View view, Table& table);
+ViewAudience::OpenSink collect_into(Table& table);
+ViewAudience::OpenSink write_to(Destination& destination, TableFormat format);
 
 }  // namespace windowcli

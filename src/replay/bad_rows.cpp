@@ -10,6 +10,7 @@ void BadRows::report(const BadRow& row) {
   if (row.takes_later_rows) throw Error(row.describe(file_));
   if (!skips_) fail("{}. --on-bad-row skip leaves such rows out", row.describe(file_));
   ++count_;
+  on_skip_(row);
   first_.insert(
       std::find_if(first_.begin(), first_.end(), [&](const BadRow& kept) { return kept.line > row.line; }),
       row);

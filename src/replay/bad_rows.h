@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "base/text.h"
 #include "input/cells.h"
 
@@ -8,16 +10,18 @@ namespace windowcli {
 // Applies --on-bad-row: fails at the first bad row, or counts them and keeps the first few.
 class BadRows {
  public:
-  BadRows(std::string file, bool skips) : file_(std::move(file)), skips_(skips) {}
+  BadRows(std::string file, bool skips, std::function<void(const BadRow&)> on_skip)
+      : file_(std::move(file)), skips_(skips), on_skip_(std::move(on_skip)) {}
 
   void report(const BadRow& row);
-  int64_t count() const { return count_; }
+
   // None if no row was skipped.
   Names notices() const;
 
  private:
   std::string file_;
   bool skips_;
+  std::function<void(const BadRow&)> on_skip_;
   int64_t count_ = 0;
   std::vector<BadRow> first_;
 };

@@ -124,6 +124,7 @@ Headings Job::record_headings() const {
 Accumulators Job::make_accumulators() const {
   Accumulators accumulators;
   if (needs_.values == Needs::Values::Records) accumulators.push_back(accumulate_records());
+  if (needs_.values == Needs::Values::LineNumbers) accumulators.push_back(accumulate_lines());
   if (needs_.values != Needs::Values::Aggregates) return accumulators;
   for (size_t i = 0; i < calls_.size(); ++i)
     accumulators.push_back(query_.aggregates[i].function->make(calls_[i]));

@@ -47,7 +47,7 @@ class Job {
   // These two may run on any thread. The block has no stamps, or no times, if its batches are to be numbered.
   ParsedRows parse(Cells cells) const;
   // Moves the rows whose processing time cannot be read to the bad rows.
-  std::vector<Tick> read_stamps(Cells& cells) const;
+  Ticks read_stamps(Cells& cells) const;
 
  private:
   class BlockBuilder;

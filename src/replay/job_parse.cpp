@@ -21,10 +21,10 @@ std::vector<bool> remove_faulty_rows(Cells& cells, Faults& faults) {
   return is_removed;
 }
 
-std::vector<Tick> read_required_times(const ColumnReader& reader, const TextColumn& text, const Cells& cells,
-                                      const TimeRule& rule, Faults& faults) {
+Ticks read_required_times(const ColumnReader& reader, const TextColumn& text, const Cells& cells,
+                          const TimeRule& rule, Faults& faults) {
   std::vector<size_t> missing;
-  std::vector<Tick> times = reader.read_times(text, cells.lines, rule, faults, missing);
+  Ticks times = reader.read_times(text, cells.lines, rule, faults, missing);
   for (const size_t row : missing) faults.push_back({row, reader.name(), std::string(kTimeIsMissing)});
   return times;
 }
@@ -151,7 +151,8 @@ class Job::BlockBuilder {
     }
     block_->keys = packed(parts);
     block_->key_codes.resize(cells_.size());
-    std::transform(block_->keys.begin(), block_->keys.end(), block_->key_codes.begin(), key_code);
+    std::transform(block_->keys.begin(), block_->keys.end(), block_->key_codes.begin(),
+                   [](std::string_view key) { return key_code(key); });
     if (!job_.plan_.engine->input.skips_rows_without_key) return;
     for (size_t row = 0; row < cells_.size(); ++row) {
       const bool is_empty = block_->keys[row].size() + 1 == parts.size();
@@ -167,8 +168,13 @@ class Job::BlockBuilder {
   }
 
   TextColumn packed(const std::vector<const TextColumn*>& parts) {
-    if (parts.size() == 1) return *parts[0];
-    TextColumn rows(cells_.size());
+    if (parts.size() == 1) {
+      TextColumn copy(cells_.size());
+      std::copy(parts[0]->begin(), parts[0]->end(),
+                copy.begin());  // a block copy, which the constructor would not be
+      return copy;
+    }
+    TextColumn rows(cells_.size(), std::string_view());
     std::string text;
     for (size_t row = 0; row < rows.size() && !parts.empty(); ++row) {
       text.clear();
@@ -208,9 +214,9 @@ ParsedRows Job::parse(Cells cells) const {
   }
 }
 
-std::vector<Tick> Job::read_stamps(Cells& cells) const {
+Ticks Job::read_stamps(Cells& cells) const {
   Faults faults;
-  std::vector<Tick> stamps =
+  Ticks stamps =
       read_required_times(*stamp_reader_, cells.columns[*query_.stamp], cells, timing_.stamp_rule, faults);
   if (!faults.empty()) remove_rows(stamps, remove_faulty_rows(cells, faults));
   return stamps;

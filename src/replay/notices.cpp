@@ -168,9 +168,14 @@ Names input_notices(const Job& job, int64_t lines_skipped, const std::optional<T
   return notices;
 }
 
-Names tally_notices(const Job& job, const Tally& tally) {
+Names engine_notices(const Job& job, const Tally& tally) {
   const Engine& engine = *job.plan().engine;
-  Names notices = engine.caveats != nullptr ? engine.caveats(job.timing().request, tally) : Names{};
+  return engine.caveats != nullptr ? engine.caveats(job.timing().request, tally) : Names{};
+}
+
+Names loss_notices(const Job& job, const Tally& tally) {
+  const Engine& engine = *job.plan().engine;
+  Names notices;
   if (const std::optional<std::string> loss = loss_text(job, tally)) notices.push_back(*loss);
   if (!job.rules().retention.flushes || engine.flushes_only_bounded_input) {
     if (const std::optional<std::string> held = held_results_text(job, tally)) notices.push_back(*held);

@@ -8,7 +8,9 @@ namespace windowcli {
 // How the input and the settings were taken, where that may surprise.
 Names input_notices(const Job& job, int64_t lines_skipped, const std::optional<Tick>& first_time);
 // The rows and results that are not in the output.
-Names tally_notices(const Job& job, const Tally& tally);
+Names loss_notices(const Job& job, const Tally& tally);
+// What the engine has to say about this run.
+Names engine_notices(const Job& job, const Tally& tally);
 
 // "[360, 370)", or with "]" for bounds that include their end.
 std::string window_text(const Window& window, const Job& job);

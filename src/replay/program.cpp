@@ -42,7 +42,7 @@ std::vector<ColumnPtr> Program::read(const Cells& cells, Faults& faults) const {
 }
 
 TextColumn as_text(const Column& values, bool shows_offset, Arena& arena) {
-  TextColumn texts(values.size());
+  TextColumn texts(values.size(), std::string_view());
   const bool adds_offset =
       shows_offset && values.type().kind == Kind::Timestamp && !values.type().shows_offset;
   std::string text;

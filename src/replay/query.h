@@ -8,7 +8,7 @@ namespace windowcli {
 
 // What a command wants of a replay, beside its listener's events.
 struct Needs {
-  enum class Values { Aggregates, Records, None };
+  enum class Values { Aggregates, Records, LineNumbers, None };
 
   Values values = Values::Aggregates;  // of each result
   bool records = false;                // in Block::records

@@ -10,7 +10,7 @@ constexpr size_t kRowsAtOnce = 4096;
 
 }  // namespace
 
-void RowSorter::add(const Cells& cells, const std::vector<Tick>& stamps) {
+void RowSorter::add(const Cells& cells, const Ticks& stamps) {
   for (size_t row = 0; row < cells.size(); ++row) {
     row_.clear();
     for (const TextColumn& column : cells.columns)

@@ -11,7 +11,7 @@ class RowSorter {
  public:
   explicit RowSorter(size_t columns) : columns_(columns) {}
 
-  void add(const Cells& cells, const std::vector<Tick>& stamps);
+  void add(const Cells& cells, const Ticks& stamps);
   void drain(const std::function<void(Cells)>& visit);
 
  private:

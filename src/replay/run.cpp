@@ -78,7 +78,8 @@ class Run {
                         job.takes_corrections() || !ignores_arrival_order(job.rules()));
     const bool sorts = order_matters && !guesses_.rows_are_in_order;
     const auto core = Replayer::make(job.rules(), job.make_accumulators(), job.takes_corrections(), listener);
-    BadRows bad_rows(source_.name(), plan_.skips_bad_rows);
+    BadRows bad_rows(source_.name(), plan_.skips_bad_rows,
+                     [this](const BadRow& row) { audience_.skipped(row); });
     Sequencer sequencer(job, *core, bad_rows, sorts || !order_matters || plan_.is_live);
     has_started_ = true;
     if (plan_.is_live) {
@@ -89,12 +90,12 @@ class Run {
       feed_as_it_comes(table, job, sequencer);
     }
 
-    Report report{sequencer.finish()};
+    Report report{sequencer.finish(), sequencer.has_odd_stamps()};
     audience_.end(job, report.tally);
-    for (const Names& notices : {input_notices(job, table.lines_skipped(), sequencer.first_time()),
-                                 bad_rows.notices(), tally_notices(job, report.tally)}) {
-      report.notices.insert(report.notices.end(), notices.begin(), notices.end());
-    }
+    report.notices = input_notices(job, table.lines_skipped(), sequencer.first_time());
+    for (const Names& more : {bad_rows.notices(), engine_notices(job, report.tally)})
+      report.notices.insert(report.notices.end(), more.begin(), more.end());
+    report.loss_notices = loss_notices(job, report.tally);
     return report;
   }
 
@@ -127,7 +128,7 @@ class Run {
       for (size_t row = 0; row < cells.size(); ++row) {
         for (; bad != cells.bad_rows.end() && bad->line < cells.lines[row]; ++bad) bad_rows.report(*bad);
         const ParsedRows parsed = job.parse(cells.copy_row(row));
-        const std::vector<Tick>& stamps = parsed.block->stamps;
+        const Ticks& stamps = parsed.block->stamps;
         if (!stamps.empty() && stamps[0] < latest) {
           bad_rows.report({cells.lines[row], job.query().names[*job.query().stamp],
                            fmt::format("{} steps back, and a batch that is printed cannot be changed. "

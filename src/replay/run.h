@@ -15,6 +15,8 @@ class Audience {
   // Called each time that the run starts, or starts over; what was heard before is void.
   // The job and the listener last until the next call, or the end of the run.
   virtual Listener& begin(const Job& job) = 0;
+  // A bad row that --on-bad-row skip left out.
+  virtual void skipped(const BadRow& /*row*/) {}
   // Called under --live before each wait for input.
   virtual void pause() {}
   // Called once the run has succeeded.
@@ -23,7 +25,10 @@ class Audience {
 
 struct Report {
   Tally tally;
-  Names notices;  // for standard error
+  bool has_odd_stamps = false;
+  // For standard error.
+  Names notices;       // on how the input and the settings were taken
+  Names loss_notices;  // on the rows and results that are not in the output
 };
 
 // Replays the source. `on_progress` is called often, on this thread.

@@ -25,11 +25,17 @@ void Sequencer::feed(const ParsedRows& rows) {
   for (const BadRow& row : rows.bad_rows) bad_rows_.report(row);
   Block& block = *rows.block;
   if (block.size() == 0) return;
-  if (!trusts_order_) {
-    if (block.stamps[0] < last_stamp_ || !std::is_sorted(block.stamps.begin(), block.stamps.end()))
-      throw OutOfOrder();
-    last_stamp_ = block.stamps.back();
+  
+  bool steps_back = false;
+  Tick last = last_stamp_;
+  Tick bits = 0;
+  for (const Tick stamp : block.stamps) {
+    steps_back |= stamp < std::exchange(last, stamp);
+    bits |= stamp;
   }
+  if (steps_back && !trusts_order_) throw OutOfOrder();
+  last_stamp_ = last;
+  stamp_bits_ |= bits;
   regroup(block);
   if (!first_time_) first_time_ = block.times[0];
   if (corrections_) {

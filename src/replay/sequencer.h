@@ -16,6 +16,7 @@ class Sequencer {
 
   void feed(const ParsedRows& rows);
   Tally finish();
+  bool has_odd_stamps() const { return stamp_bits_ % 2 != 0; }
   // Of the first row.
   const std::optional<Tick>& first_time() const { return first_time_; }
 
@@ -29,6 +30,7 @@ class Sequencer {
   bool trusts_order_;
   std::optional<Corrections> corrections_;
   Tick last_stamp_ = std::numeric_limits<Tick>::min();
+  Tick stamp_bits_ = 0;
   int64_t rows_ = 0;
   std::optional<Tick> first_time_;
 };

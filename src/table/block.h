@@ -6,10 +6,17 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/raw_vector.h"
 #include "table/column.h"
 #include "time/time_scale.h"
 
 namespace windowcli {
+
+// Text that is padded as for quick_integer. A view of nothing at all, as against an empty one, is JSON's
+// null.
+using TextColumn = RawVector<std::string_view>;
+using Ticks = RawVector<Tick>;
+using Lines = RawVector<int64_t>;
 
 // What a row asks of the windows.
 enum class Role : uint8_t {
@@ -27,19 +34,19 @@ enum class Role : uint8_t {
 struct Block {
   size_t size() const { return lines.size(); }
 
-  std::vector<int64_t> lines;
-  std::vector<Tick> times;   // what the windows are over
-  std::vector<Tick> stamps;  // processing time, or the batch's number
+  Lines lines;
+  Ticks times;   // what the windows are over
+  Ticks stamps;  // processing time, or the batch's number
   std::vector<Role> roles;
 
-  std::vector<std::string_view> keys;  // packed rows
-  std::vector<uint64_t> key_codes;
+  TextColumn keys;  // packed rows; may be left out if no code is kLongKey
+  RawVector<uint64_t> key_codes;
   std::vector<ColumnPtr> arguments;  // of the aggregates
   std::vector<uint8_t> conditions;   // whether the row meets --when
 
-  std::vector<std::string_view> records;     // the rows as they came, packed
-  std::vector<std::string_view> identities;  // what a correction must repeat to take a row back
-  std::vector<int64_t> corrected_lines;      // for a correction, the line of the row that it takes back
+  TextColumn records;                    // the rows as they came, packed
+  TextColumn identities;                 // what a correction must repeat to take a row back
+  std::vector<int64_t> corrected_lines;  // for a correction, the line of the row that it takes back
 
   std::shared_ptr<const void> input;  // with `arena`, owns the text that the views point into
   Arena arena;

@@ -1,39 +1,63 @@
 #include "table/key_table.h"
 
 namespace windowcli {
+namespace {
 
-KeyId KeyTable::intern_slowly(uint64_t code, std::string_view text) {
-  if (code == kLongKey) {
-    if (const auto found = long_keys_.find(text); found != long_keys_.end()) return found->second;
+// A set of keys this small stays in the cache, and is cheaper to keep than to free.
+constexpr size_t kFewKeys = 1 << 14;
+constexpr size_t kPrefetchDistance = 16;
+
+}  // namespace
+
+void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* texts, KeyId* ids) {
+  if (entries_.size() - free_.size() > kFewKeys && released_ >= entries_.size() / 2) sweep();
+  const bool prefetches = short_keys_.size() > kFewKeys;
+  for (size_t row = 0; row < codes.size(); ++row) {
+    const uint64_t code = codes[row];
+    if (prefetches && row + kPrefetchDistance < codes.size())
+      short_keys_.prefetch(codes[row + kPrefetchDistance]);
+    if (code == kLongKey) {
+      ids[row] = intern_long(texts[row]);
+    } else if (const auto found = short_keys_.find(code); found != short_keys_.end()) [[likely]] {
+      ids[row] = found->second;
+    } else {
+      ids[row] = short_keys_[code] = add(code, (std::bit_width(code) + 7) / 8);
+    }
   }
+}
+
+KeyId KeyTable::intern_long(std::string_view text) {
+  if (const auto found = long_keys_.find(text); found != long_keys_.end()) return found->second;
+  if (free_texts_.empty()) {
+    free_texts_.push_back(static_cast<uint32_t>(long_texts_.size()));
+    long_texts_.emplace_back();
+  }
+  const uint32_t place = free_texts_.back();
+  free_texts_.pop_back();
+  long_texts_[place] = text;
+  return long_keys_[long_texts_[place]] = add(kLongKey, place);
+}
+
+KeyId KeyTable::add(uint64_t code, size_t size) {
   if (free_.empty()) {
     free_.push_back(static_cast<KeyId>(entries_.size()));
     entries_.emplace_back();
-    holders_.push_back(0);
   }
   const KeyId key = free_.back();
   free_.pop_back();
-  Entry& entry = entries_[key];
-  entry = {std::string(text), code, true};
-  if (code == kLongKey) {
-    long_keys_.emplace(entry.text, key);
-  } else {
-    short_keys_.emplace(code, key);
-  }
+  entries_[key] = {code, static_cast<uint32_t>(size)};
   ++released_;
   return key;
 }
 
 void KeyTable::sweep() {
-  // A small set of keys that come back again and again is cheaper to keep.
-  constexpr size_t kKeptAnyway = 1 << 14;
-  if (entries_.size() - free_.size() < kKeptAnyway || released_ < entries_.size() / 2) return;
   released_ = 0;
   for (KeyId key = 0; key < entries_.size(); ++key) {
     Entry& entry = entries_[key];
-    if (holders_[key] > 0 || !entry.in_use) continue;
+    if (entry.holders > 0 || entry.size == kFree) continue;
     if (entry.code == kLongKey) {
-      long_keys_.erase(entry.text);
+      long_keys_.erase(long_texts_[entry.size]);
+      free_texts_.push_back(entry.size);
     } else {
       short_keys_.erase(entry.code);
     }

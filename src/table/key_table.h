@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <deque>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,38 +28,41 @@ inline uint64_t key_code(std::string_view key) {
 // Gives each key a small integer for as long as some window holds it.
 class KeyTable {
  public:
-  KeyId intern(uint64_t code, const std::string_view& text) {
-    if (code != kLongKey) {
-      if (const auto found = short_keys_.find(code); found != short_keys_.end()) [[likely]]
-        return found->second;
-    }
-    return intern_slowly(code, text);
+  // Only the texts of long keys are read. Keys that nothing holds may lose their ids here.
+  void intern(std::span<const uint64_t> codes, const std::string_view* texts, KeyId* ids);
+
+  // The view lasts until the next intern().
+  std::string_view text(KeyId key) const {
+    const Entry& entry = entries_[key];
+    if (entry.code == kLongKey) return long_texts_[entry.size];
+    return {reinterpret_cast<const char*>(&entry.code), entry.size};
   }
+  void prefetch(KeyId key) const { __builtin_prefetch(&entries_[key]); }
 
-  std::string_view text(KeyId key) const { return entries_[key].text; }
-
-  void hold(KeyId key) { ++holders_[key]; }
+  void hold(KeyId key) { ++entries_[key].holders; }
   void release(KeyId key) {
-    if (--holders_[key] == 0) ++released_;
+    if (--entries_[key].holders == 0) ++released_;
   }
-  // Frees the keys that nothing holds, once there are enough to pay for the search.
-  // The ids of such keys must not be in use.
-  void sweep();
 
  private:
+  static constexpr uint32_t kFree = ~uint32_t{0};
+
   struct Entry {
-    std::string text;
     uint64_t code = 0;
-    bool in_use = false;
+    uint32_t size = kFree;  // of a long key, its place in long_texts_
+    uint32_t holders = 0;
   };
 
-  KeyId intern_slowly(uint64_t code, std::string_view text);
+  KeyId intern_long(std::string_view text);
+  KeyId add(uint64_t code, size_t size);
+  void sweep();
 
   absl::flat_hash_map<uint64_t, KeyId> short_keys_;
   absl::flat_hash_map<std::string_view, KeyId> long_keys_;
-  std::deque<Entry> entries_;  // a deque, since long_keys_ points into it
-  std::vector<uint32_t> holders_;
+  std::deque<std::string> long_texts_;  // a deque, since long_keys_ points into it
+  std::vector<Entry> entries_;
   std::vector<KeyId> free_;
+  std::vector<uint32_t> free_texts_;
   size_t released_ = 0;  // at least as many as there are keys to free
 };
 

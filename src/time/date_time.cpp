@@ -238,38 +238,15 @@ void append_offset(std::string& out, int32_t offset) {
   if (size % 60 != 0) append_pair(out, ':', size % 60);
 }
 
-bool QuickIsoReader::read(std::string_view text, DateTime& out, int& fraction_digits) {
-  constexpr size_t kMinuteLength = 16;
-  constexpr size_t kSecondLength = 19;
-  if (text.size() < kSecondLength || text[kMinuteLength] != ':') return false;
-  const uint64_t head = load_word(text.data());
-  const uint64_t tail = load_word(text.data() + 8);
-  if (head != minute_head_ || tail != minute_tail_) {
-    const bool is_iso =
-        text[4] == '-' && text[7] == '-' && text[13] == ':' && !text.substr(11).starts_with("24");
-    const auto minute = is_iso ? parse_date_time(text.substr(0, kMinuteLength)) : std::nullopt;
-    minute_head_ = head;
-    minute_tail_ = tail;
-    minute_ = minute && !minute->offset && all_digits(text.substr(14, 2)) ? std::optional(minute->seconds)
-                                                                          : std::nullopt;
-  }
-  uint64_t second = 0;
-  if (!minute_ || !quick_digits(text.data() + kMinuteLength + 1, 2, second) || second > 59) return false;
-
-  out.offset = text.back() == 'Z' ? std::optional(0) : std::nullopt;
-  text = text.substr(kSecondLength, text.size() - kSecondLength - (out.offset ? 1 : 0));
-  uint64_t fraction = 0;
-  fraction_digits = text.empty() ? 0 : static_cast<int>(text.size() - 1);
-  if (!text.empty() && (text[0] != '.' || fraction_digits > kNanoDigits ||
-                        !quick_unsigned(text.data() + 1, fraction_digits, fraction))) {
-    return false;
-  }
-  out.seconds = *minute_ + static_cast<int64_t>(second);
-  out.nanos =
-      static_cast<int32_t>(fraction * static_cast<uint64_t>(kPowersOfTen[kNanoDigits - fraction_digits]));
-  out.has_time = true;
-  out.finer_than_nanos = false;
-  return true;
+void QuickIsoReader::read_minute(std::string_view text) {
+  const bool is_iso =
+      text[4] == '-' && text[7] == '-' && text[13] == ':' && !text.substr(11).starts_with("24");
+  const std::optional<DateTime> minute = is_iso && all_digits(text.substr(14, 2))
+                                             ? parse_date_time(text.substr(0, kMinuteLength))
+                                             : std::nullopt;
+  minute_ = minute && !minute->offset ? std::optional(minute->seconds) : std::nullopt;
+  minute_head_ = load_word(text.data());
+  minute_tail_ = load_word(text.data() + 8);
 }
 
 }  // namespace windowcli

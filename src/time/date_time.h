@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/number.h"
+
 namespace windowcli {
 
 inline constexpr int64_t kSecondsPerDay = 86'400;
@@ -38,9 +40,39 @@ void append_offset(std::string& out, int32_t offset);
 // to which it leaves the rest. The text must be padded as for quick_integer.
 class QuickIsoReader {
  public:
-  bool read(std::string_view text, DateTime& out, int& fraction_digits);
+  struct Time {
+    int64_t seconds;
+    int64_t fraction;
+    int fraction_digits;
+    bool is_utc;
+  };
+
+  bool read(std::string_view text, Time& time) {
+    if (text.size() < kSecondLength || text[kMinuteLength] != ':') return false;
+    if (load_word(text.data()) != minute_head_ || load_word(text.data() + 8) != minute_tail_)
+      read_minute(text);
+    const unsigned tens = text[kMinuteLength + 1] - '0';
+    const unsigned ones = text[kMinuteLength + 2] - '0';
+    if (!minute_ || tens > 5 || ones > 9) return false;
+    time = {*minute_ + static_cast<int64_t>(tens * 10 + ones), 0, 0, text.back() == 'Z'};
+
+    const size_t rest = text.size() - kSecondLength - (time.is_utc ? 1 : 0);
+    if (rest == 0) return true;
+    uint64_t fraction = 0;
+    if (text[kSecondLength] != '.' || rest - 1 > kNanoDigits ||
+        !quick_unsigned(text.data() + kSecondLength + 1, rest - 1, fraction))
+      return false;
+    time.fraction = static_cast<int64_t>(fraction);
+    time.fraction_digits = static_cast<int>(rest - 1);
+    return true;
+  }
 
  private:
+  static constexpr size_t kMinuteLength = 16;
+  static constexpr size_t kSecondLength = 19;
+
+  void read_minute(std::string_view text);
+
   // Neighbouring rows nearly always share their first sixteen bytes, which name a minute.
   uint64_t minute_head_ = 0;
   uint64_t minute_tail_ = 0;

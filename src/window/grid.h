@@ -24,6 +24,10 @@ class Grid {
     return placement;
   }
 
+  // The times that have the same windows as the last row.
+  Window recent_times() const { return {from_, through_}; }
+  bool refuses_recent_times(Moment now) const { return now >= first_too_late_; }
+
   Window window_at(Tick start) const { return {start, start + shape_.size}; }
   Tick hop() const { return shape_.hop; }
   // Known once a row has been placed.

@@ -39,6 +39,7 @@ GridWindows::Windows::iterator GridWindows::open(Tick start, Windows::iterator h
     return hint;
   const auto position = windows_.try_emplace(hint, start);
   position->second.bounds = grid_.window_at(start);
+  stage_.tally.note_open(std::ssize(windows_));
   next_expiry_ = std::min(next_expiry_, stage_.rules.expired_at(position->second.bounds));
   return position;
 }

@@ -33,7 +33,7 @@ struct Verdict {
   const Clock& clock;  // as the row met it
 };
 
-// Names a row of the result table. The key's id and text last until it is withdrawn or sealed.
+// Names a row of the result table. The key's id lasts until the row is withdrawn or sealed.
 struct ResultId {
   Window window;
   KeyId key;
@@ -66,7 +66,7 @@ class Listener {
   virtual ~Listener() = default;
   virtual Interest interest() const = 0;
 
-  virtual void batch_began(Moment /*stamp*/) {}
+  virtual void batch_began(Moment /*stamp*/, const Clock& /*clock*/) {}
   virtual void judged(const Verdict& /*verdict*/) {}
   virtual void clock_rose(const Clock& /*clock*/) {}
   virtual void sent(const Result& /*result*/) {}

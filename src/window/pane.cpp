@@ -6,7 +6,8 @@ namespace windowcli {
 namespace {
 
 constexpr size_t kFewestIndexed = 8;
-constexpr size_t kPositionsPerEntry = 32;
+constexpr size_t kSmallIndex = 4096;
+constexpr size_t kPositionsPerEntry = 4;
 
 }  // namespace
 
@@ -53,7 +54,8 @@ void Pane::enter(const Entry& entry) {
 void Pane::rebuild_index() {
   size_t largest_key = 0;
   for (const Entry& entry : entries_) largest_key = std::max<size_t>(largest_key, entry.key);
-  const size_t positions = std::min(largest_key + 1 + size(), kPositionsPerEntry * size());
+  const size_t positions = std::min(largest_key + 1 + size(),
+                                    std::min(size() * size(), kSmallIndex) + kPositionsPerEntry * size());
   if (index_ && index_->beyond.empty() && positions >= index_->by_key.size()) {
     index_->by_key.resize(positions, kNoSlot);
     return enter(entries_.back());

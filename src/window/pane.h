@@ -16,6 +16,12 @@ class Pane {
     Slot slot;
   };
 
+  static constexpr Slot kNoSlot = ~Slot{0};
+
+  // For most of the keys. It lasts until a key is added.
+  std::span<const Slot> slots_by_key() const {
+    return index_ ? std::span<const Slot>(index_->by_key) : std::span<const Slot>();
+  }
   // Adds the key if it is new.
   Slot slot_of(KeyId key, Stage& stage) {
     if (index_ && key < index_->by_key.size()) {
@@ -34,8 +40,6 @@ class Pane {
   auto end() const { return entries_.end(); }
 
  private:
-  static constexpr Slot kNoSlot = ~Slot{0};
-
   // Ids are small and mostly dense, so most are found by position. The array is kept in proportion to the
   // pane.
   struct Index {

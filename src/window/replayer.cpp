@@ -26,15 +26,22 @@ class Loop final : public Replayer {
     stage_.aggregates.use(block);
     intern_keys(*block, begin, end);
     stage_.tally.rows += static_cast<int64_t>(end - begin);
+    const bool takes_runs = !interest_.every_step && stage_.rules.clock.moves == Moves::AfterEachBatch;
     for (size_t row = begin; row < end;) {
-      const Tick stamp = block->stamps[row];
-      if (!in_batch_ || stamp != stage_.stamp) {
+      if (!in_batch_ || block->stamps[row] != stage_.stamp) {
         end_batch();
-        begin_batch(stamp);
+        begin_batch(block->stamps[row]);
       }
-      for (; row < end && block->stamps[row] == stamp; ++row) {
-        const bool takes_back = block->roles[row] == Role::TakeBack;
-        replay({*block, static_cast<uint32_t>(row), block->times[row], keys_[row - begin], takes_back});
+      const WindowStore::Run run =
+          takes_runs ? store_.add_run(*block, &keys_[row - begin], row, end) : WindowStore::Run{row};
+      if (run.end > row) {
+        stage_.clock.observe(*block, run.latest);
+        stage_.tally.in_several_windows += run.windows > 1 ? static_cast<int64_t>(run.end - row) : 0;
+        row = run.end;
+      } else {
+        replay({*block, static_cast<uint32_t>(row), block->times[row], keys_[row - begin],
+                block->roles[row] == Role::TakeBack});
+        ++row;
       }
     }
   }
@@ -69,18 +76,21 @@ class Loop final : public Replayer {
   bool follows_batches() const { return interest_.every_result || interest_.every_step; }
 
   void intern_keys(const Block& block, size_t begin, size_t end) {
-    stage_.keys.sweep();
-    if (block.keys.empty()) return keys_.assign(end - begin, stage_.keys.intern(key_code({}), {}));
     keys_.resize(end - begin);
-    for (size_t row = begin; row < end; ++row) {
-      keys_[row - begin] = stage_.keys.intern(block.key_codes[row], block.keys[row]);
+    if (!block.key_codes.empty()) {
+      return stage_.keys.intern(std::span(block.key_codes).subspan(begin, end - begin),
+                                block.keys.empty() ? nullptr : &block.keys[begin], keys_.data());
     }
+    const uint64_t no_key = key_code({});
+    KeyId id = 0;
+    stage_.keys.intern({&no_key, 1}, nullptr, &id);
+    std::fill(keys_.begin(), keys_.end(), id);
   }
 
   void begin_batch(Moment stamp) {
     in_batch_ = true;
     stage_.stamp = stamp;
-    if (interest_.every_step) stage_.listener.batch_began(stamp);
+    if (interest_.every_step) stage_.listener.batch_began(stamp, stage_.clock);
   }
 
   bool advance_clock() {
@@ -136,7 +146,7 @@ class Loop final : public Replayer {
   Stage stage_;
   Store store_{stage_};
   Listener::Interest interest_;
-  std::vector<KeyId> keys_;
+  RawVector<KeyId> keys_;
   bool in_batch_ = false;
 };
 

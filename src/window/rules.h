@@ -32,6 +32,8 @@ struct WindowRule {
 
   bool touching_sessions_merge = true;  // rows exactly one gap apart
   bool session_end_includes_gap = true;
+
+  bool holds_no_time() const { return shape == Shape::Session && session_end_includes_gap && size == 0; }
 };
 
 // What time is it? The clock is the largest time seen, less the lag, and never goes back.
@@ -102,9 +104,11 @@ struct Rules {
   // Each of these is the first reading of the clock at which the thing holds.
   Moment ended_at(const Window& bounds) const { return Moment{bounds.end} - end_margin; }
 
+  // Later than that only for a session whose end leaves out its gap.
+  Moment complete_at(const Window& bounds) const { return horizon(bounds) - end_margin; }
+
   Moment expired_at(const Window& bounds) const {
-    return lateness.test == LatenessRule::Test::None ? kNever
-                                                     : horizon(bounds) - end_margin + lateness.cutoff;
+    return lateness.test == LatenessRule::Test::None ? kNever : complete_at(bounds) + lateness.cutoff;
   }
 
   Moment too_late_at(const Window& bounds, Tick time) const {
@@ -116,7 +120,7 @@ struct Rules {
     switch (trigger.due) {
       case TriggerRule::Due::AtOnce: return kBeforeAll;
       case TriggerRule::Due::AfterDelay: return Moment{bounds.start} + trigger.delay;
-      case TriggerRule::Due::AtEnd: return horizon(bounds) - end_margin;
+      case TriggerRule::Due::AtEnd: return complete_at(bounds);
       case TriggerRule::Due::AtExpiry: break;
     }
     return expired_at(bounds);

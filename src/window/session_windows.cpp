@@ -38,8 +38,8 @@ Placement SessionWindows::place(const Row& row) {
 
   const Window judged =
       rules.lateness.judges_session_before_merging ? Window{row.time, row.time + padding_} : merged;
-  const bool holds_no_time = rules.window.session_end_includes_gap && padding_ == 0;
-  if (holds_no_time || stage_.clock.now() >= rules.too_late_at(judged, row.time)) return {judged, 1, 1};
+  if (rules.window.holds_no_time() || stage_.clock.now() >= rules.too_late_at(judged, row.time))
+    return {judged, 1, 1};
 
   SessionId id = touched.empty() ? create(row.key, first, last) : touched.front();
   if (touched.size() == 2) {
@@ -66,6 +66,7 @@ SessionWindows::SessionId SessionWindows::create(KeyId key, Tick first, Tick las
   Session& session = sessions_[id];
   session = {first, last, 0, key, stage_.aggregates.allocate(), session.generation};
   stage_.keys.hold(key);
+  stage_.tally.note_open(std::ssize(sessions_) - std::ssize(free_));
 
   Sessions& sessions = by_key_[key];
   sessions.by_first.emplace_hint(sessions.by_first.end(), first, id);

@@ -10,6 +10,31 @@ bool SlicedWindows::suits(const Rules& rules) {
          (trigger.due == TriggerRule::Due::AtEnd && late_rows_are_sent);
 }
 
+WindowStore::Run SlicedWindows::add_run(const Block& block, const KeyId* keys, size_t begin, size_t end) {
+  if (recent_ == nullptr || grid_.refuses_recent_times(stage_.clock.now())) return {begin};
+  const auto [from, through] = grid_.recent_times();
+  const std::span<const Slot> slots = recent_->slots_by_key();
+  const std::span<Addition> additions = stage_.aggregates.room();
+  const Tick* times = block.times.data();
+  const Tick* stamps = block.stamps.data();
+  const Role* roles = block.roles.data();
+  const Tick stamp = stamps[begin];
+  Tick latest_time = times[begin];
+  Run run{begin, begin, recent_windows_};
+  size_t added = 0;
+  for (end = std::min(end, begin + additions.size()); run.end < end; ++run.end) {
+    const size_t row = run.end;
+    const KeyId key = keys[row - begin];
+    if (stamps[row] != stamp || times[row] < from || times[row] > through || roles[row] != Role::Add) break;
+    if (key >= slots.size() || slots[key] == Pane::kNoSlot) break;
+    additions[added++] = {slots[key], static_cast<uint32_t>(row)};
+    run.latest = times[row] > latest_time ? row : run.latest;
+    latest_time = std::max(latest_time, times[row]);
+  }
+  stage_.aggregates.use_room(added);
+  return run;
+}
+
 void SlicedWindows::add(const Row& row, const Placement& placement) {
   const SliceId id{placement.first.start, placement.window(placement.windows - 1, grid_.hop()).start};
   const Window first_open = placement.window(placement.refused, grid_.hop());
@@ -22,6 +47,10 @@ void SlicedWindows::add(const Row& row, const Placement& placement) {
   if (is_queued && id <= front_last_) return add_to_front(row, id);
   Pane& slice = slices_.try_emplace(slices_.end(), id)->second;
   stage_.aggregates.add(slice.slot_of(row.key, stage_), row.index);
+  // Windows that hold no row lie between the first and the last only where the slices are few.
+  const Moment spanned = (Moment{slices_.rbegin()->first.second} - next_window().start) / grid_.hop() + 1;
+  stage_.tally.note_open(
+      static_cast<int64_t>(std::min(spanned, Moment{placement.windows} * std::ssize(slices_))));
   if (is_queued) {
     stage_.aggregates.add(back_.slot_of(row.key, stage_), row.index);
   } else if (placement.refused == 0) {
@@ -69,6 +98,7 @@ size_t SlicedWindows::close(const Window& window, bool sends) {
   const Pane& pane = assemble(window.start);
   const size_t results = pane.size();
   if (sends) {
+    for (const auto [key, slot] : pane) stage_.keys.prefetch(key);
     for (const auto [key, slot] : pane) {
       Result result = stage_.result(window, key, slot);
       result.stands_alone = true;

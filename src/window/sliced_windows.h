@@ -23,8 +23,10 @@ class SlicedWindows : public WindowStore {
 
   Placement place(const Row& row) {
     const Placement placement = grid_.place(row, stage_.clock.now());
-    if (placement.refused == placement.windows) [[unlikely]]
+    if (placement.refused == placement.windows) [[unlikely]] {
+      recent_ = nullptr;
       return placement;
+    }
     if (recent_ != nullptr && placement.first.start == recent_first_ && placement.windows == recent_windows_)
         [[likely]] {
       stage_.aggregates.add(recent_->slot_of(row.key, stage_), row.index);
@@ -33,6 +35,8 @@ class SlicedWindows : public WindowStore {
     }
     return placement;
   }
+
+  Run add_run(const Block& block, const KeyId* keys, size_t begin, size_t end);
 
   void expire(Moment now) {
     if (now >= next_expiry_) close_expired(now);

@@ -44,6 +44,17 @@ class WindowStore {
  public:
   explicit WindowStore(Stage& stage) : stage_(stage) {}
 
+  // Rows that the store took in one go, all added to the same windows and refused by none.
+  struct Run {
+    size_t end;
+    size_t latest = 0;  // the first with the largest time
+    int64_t windows = 0;
+  };
+  // Takes as many rows of the batch as need nothing but adding, if it can do so quickly. The clock stands
+  // still.
+  static Run add_run(const Block& /*block*/, const KeyId* /*keys*/, size_t begin, size_t /*end*/) {
+    return {begin};
+  }
   // Time has reached a row that joins nothing.
   void pass(const Row& /*row*/) {}
   // Sends the changed results that are due.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "window/rules.h"
 
 namespace windowcli {
@@ -25,6 +27,9 @@ struct Tally {
   Moment first_clock = kNever;
   Moment last_clock = kBeforeAll;
 
+  int64_t most_open = 0;  // at once: sessions, or fixed windows whatever their keys
+
+  void note_open(int64_t windows) { most_open = std::max(most_open, windows); }
   void hold(const Window& window, Moment due, int64_t results) {
     if (held == 0 || due < first_held_due) {
       first_held = window;

@@ -1,0 +1,47 @@
+#include "analysis/judgement.h"
+
+#include <array>
+
+namespace windowcli {
+
+std::string_view name_of(Fate fate) {
+  constexpr std::array<std::string_view, 5> kNames = {"counted", "counted_late", "dropped", "no_window",
+                                                      "skipped"};
+  return kNames.at(static_cast<size_t>(fate));
+}
+
+int64_t late_windows(const Verdict& verdict, const Rules& rules) {
+  // A session that can never expire has no end to be late for.
+  if (rules.window.shape == WindowRule::Shape::Session && rules.lateness.test == LatenessRule::Test::None)
+    return 0;
+  return std::max(verdict.placement.refused, windows_past(verdict, rules, [&](const Window& window) {
+                    return rules.complete_at(window);
+                  }));
+}
+
+Fate fate_in(int64_t window, const Verdict& verdict, const Rules& rules) {
+  if (!is_in_play(verdict)) return Fate::Skipped;
+  if (verdict.placement.windows == 0) return Fate::NoWindow;
+  if (window < verdict.placement.refused) return Fate::Dropped;
+  return window < late_windows(verdict, rules) ? Fate::CountedLate : Fate::Counted;
+}
+
+std::optional<Feature> patience_setting(const Plan& plan) {
+  if (plan.exactly_once) return Feature::Shift;
+  if (plan.engine->has(Feature::Cutoff)) return Feature::Cutoff;
+  return plan.engine->has(Feature::Lag) ? std::optional(Feature::Lag) : std::nullopt;
+}
+
+std::optional<Tick>& value_of(Feature setting, Request& request) {
+  return setting == Feature::Lag ? request.lag : setting == Feature::Shift ? request.shift : request.cutoff;
+}
+
+std::optional<Moment> shortfall(const Verdict& verdict, const Rules& rules, Feature setting) {
+  const Window& window = verdict.placement.first;
+  const Moment deadline = rules.too_late_at(window, verdict.block.times[verdict.row]);
+  const bool is_late_from_the_start = setting == Feature::Lag && deadline <= rules.clock.start;
+  if (is_late_from_the_start || rules.window.holds_no_time()) return std::nullopt;
+  return verdict.clock.now() - deadline + 1;
+}
+
+}  // namespace windowcli

@@ -1,0 +1,175 @@
+#include "analysis/narrator.h"
+
+#include "base/phrases.h"
+#include "replay/notices.h"
+#include "table/packed_row.h"
+
+namespace windowcli {
+namespace {
+
+using Due = TriggerRule::Due;
+using Shape = WindowRule::Shape;
+
+constexpr int64_t kMostWindowsNamed = 4;
+
+std::string_view why_skipped(Role role) {
+  switch (role) {
+    case Role::Filtered: return "does not meet --where";
+    case Role::NoKey: return "is skipped, because its key is empty";
+    case Role::NoTime: return "is skipped, because it has no event time";
+    default: return "is added and taken back within one batch, which changes nothing";
+  }
+}
+
+}  // namespace
+
+std::string Narrator::verdict(const Verdict& verdict) const {
+  const Placement& placement = verdict.placement;
+  const Role role = verdict.block.roles[verdict.row];
+  const std::string subject = row(verdict);
+  if (!is_in_play(verdict)) return fmt::format("{} {}.", subject, why_skipped(role));
+  if (placement.windows == 0) return subject + " falls in no window.";
+  if (!placement.has_bounds) {
+    const bool triggers = !verdict.block.conditions.empty() && verdict.block.conditions[verdict.row] != 0;
+    return subject + (triggers ? " meets --when, so a window leaves with this batch."
+                               : " is kept for the next window.");
+  }
+  if (rules_.window.holds_no_time()) return subject + " is dropped: a session with a gap of 0 holds no time.";
+
+  const int64_t late = late_windows(verdict, rules_);
+  std::string text = subject;
+  if (placement.refused < placement.windows) {
+    text += fmt::format(" {} {}", role == Role::TakeBack ? "takes its row out of" : "counts in",
+                        windows(placement, placement.refused, placement.windows));
+  }
+  if (placement.refused > 0) {
+    return fmt::format("{}{} is too late for {}: {}. {}", text,
+                       placement.refused < placement.windows ? ", but" : "",
+                       windows(placement, 0, placement.refused), lateness(verdict), remedy(verdict));
+  }
+  if (late == 0) return text + '.';
+  return fmt::format("{}, though it is late{}: {}.", text,
+                     late == placement.windows ? "" : " for " + windows(placement, 0, late),
+                     clock_state(verdict.clock));
+}
+
+std::string Narrator::row(const Verdict& verdict) const {
+  const Block& block = verdict.block;
+  const Role role = block.roles[verdict.row];
+  const bool has_time = role != Role::NoTime && (role != Role::Filtered || rules_.clock.counts_filtered_rows);
+  Names facts;
+  if (has_time) facts.push_back(fmt::format("{} {}", time_name(job_), time(block.times[verdict.row])));
+  if (!block.keys.empty()) facts.push_back(named_cells(block.keys[verdict.row], 2, job_.query().keys.size()));
+  return fmt::format("line {}{}", block.lines[verdict.row],
+                     facts.empty() ? "" : " (" + join(facts, ", ") + ")");
+}
+
+std::string Narrator::windows(const Placement& placement, int64_t from, int64_t to) const {
+  const auto text_of = [&](int64_t i) { return window_text(placement.window(i, rules_.window.hop), job_); };
+  if (to - from > kMostWindowsNamed)
+    return fmt::format("the {} windows from {} to {}", with_commas(to - from), text_of(from),
+                       text_of(to - 1));
+  Names names;
+  for (int64_t i = from; i < to; ++i) names.push_back(text_of(i));
+  return listed(names);
+}
+
+std::string Narrator::lateness(const Verdict& verdict) const {
+  const std::string now = time(verdict.clock.now());
+  const std::string state = clock_state(verdict.clock);
+  if (rules_.lateness.test == LatenessRule::Test::RowBehindClock) {
+    return fmt::format("{}, and {} < {}{}", state, time(verdict.block.times[verdict.row]), now,
+                       plus(-rules_.lateness.cutoff));
+  }
+  const Window last_refused = verdict.placement.window(verdict.placement.refused - 1, rules_.window.hop);
+  return fmt::format("{}, and {} {} {}{}", state, now,
+                     rules_.lateness.takes_rows_at_expiry ? ">" : ">=", end_sum(last_refused),
+                     plus(rules_.lateness.cutoff));
+}
+
+std::string Narrator::remedy(const Verdict& verdict) const {
+  const std::optional<Feature> setting = patience_setting(job_.plan());
+  if (!setting) return fmt::format("No setting of {} would keep it.", job_.plan().engine->name());
+  const std::string_view name = flag_of(*setting).substr(2);
+  const std::optional<Moment> more = shortfall(verdict, rules_, *setting);
+  Request request = job_.timing().request;
+  const Moment enough = value_of(*setting, request).value_or(0) + more.value_or(kNever);
+  if (!fits<Tick>(enough)) return fmt::format("No {} would keep it.", name);
+  return fmt::format("A {} of {} would keep it.", name, duration(enough));
+}
+
+std::string Narrator::clock_state(const Clock& clock) const {
+  if (!is_finite(clock.now())) return fmt::format("the {} has not started", rules_.clock.name);
+  const int64_t line = clock.source().line;
+  return fmt::format("the {} is {}, {}", rules_.clock.name, time(clock.now()),
+                     line == 0 ? "where it starts" : fmt::format("set by line {}", line));
+}
+
+std::string Narrator::clock_rise(const Clock& clock) const {
+  const ClockRule& rule = rules_.clock;
+  const std::string text =
+      fmt::format("line {} moves the {} to {}", clock.source().line, rule.name, time(clock.now()));
+  const std::string less = plus(-Moment{rule.lag}) + plus(-rule.extra_lag);
+  return less.empty() ? text : fmt::format("{} ({}{})", text, time(clock.source().time), less);
+}
+
+std::string Narrator::window(const Window& bounds, std::string_view key) const {
+  const size_t keys = job_.query().keys.size();
+  return window_text(bounds, job_) + (keys == 0 ? "" : " for " + named_cells(key, 2, keys));
+}
+
+std::string Narrator::values(const Result& result) const {
+  std::string cells;
+  result.append_values(cells);
+  return named_cells(std::string_view(cells).substr(1), 2 + job_.query().keys.size(),
+                     job_.query().aggregates.size());
+}
+
+std::string Narrator::why_sent(const Window& bounds, Moment stamp) const {
+  if (stamp == kEndOfInput) return "the end of input releases it";
+  const bool waits_for_clock = rules_.window.shape == Shape::Grid || rules_.window.shape == Shape::Session;
+  if (!waits_for_clock || rules_.trigger.due == Due::AtOnce) return "";
+  return fmt::format("the {} {} reached {}", rules_.clock.name,
+                     rules_.trigger.runs_one_batch_behind ? "before this batch had" : "has", due_sum(bounds));
+}
+
+std::string Narrator::how_long_held(const Window& bounds) const {
+  if (rules_.trigger.runs_one_batch_behind) {
+    return fmt::format("until a batch adds a row after the {} has reached {}", rules_.clock.name,
+                       due_sum(bounds));
+  }
+  const bool needs_a_rise = rules_.trigger.on_rise && !rules_.trigger.on_row && rules_.lateness.cutoff > 0;
+  return fmt::format("until the {} {} {}{}", rules_.clock.name, needs_a_rise ? "next rises to" : "reaches",
+                     due_sum(bounds), needs_a_rise ? " or more" : "");
+}
+
+std::string Narrator::why_expired(const Window& bounds) const {
+  return fmt::format("the {} has reached {}{}", rules_.clock.name, end_sum(bounds),
+                     plus(rules_.lateness.cutoff));
+}
+
+std::string Narrator::plus(Moment amount) const {
+  return amount == 0 ? "" : fmt::format(" {} {}", amount < 0 ? '-' : '+', duration(magnitude(amount)));
+}
+
+std::string Narrator::end_sum(const Window& bounds) const {
+  return time(bounds.end) + plus(rules_.horizon(bounds) - bounds.end) + plus(-rules_.end_margin);
+}
+
+std::string Narrator::due_sum(const Window& bounds) const {
+  if (rules_.trigger.due == Due::AfterDelay) return time(bounds.start) + plus(rules_.trigger.delay);
+  return end_sum(bounds) + plus(rules_.due_at(bounds) - rules_.complete_at(bounds));
+}
+
+std::string Narrator::named_cells(std::string_view cells, size_t first_heading, size_t count) const {
+  Names parts;
+  for (size_t i = 0; i < count; ++i) {
+    const std::string quoted = quote(take_cell(cells));
+    const bool is_bare = quoted.size() > 2 && !contains(quoted, ' ');
+    parts.push_back(printable(headings_[first_heading + i].name) + '=' +
+                    (is_bare ? quoted.substr(1, quoted.size() - 2) : quoted));
+  }
+  return join(parts, ", ");
+}
+
+}  // namespace windowcli

@@ -1,0 +1,162 @@
+#include <set>
+
+#include "analysis/comparison.h"
+#include "analysis/witness.h"
+#include "base/phrases.h"
+#include "cli/invocation.h"
+#include "cli/sides.h"
+#include "output/layout.h"
+#include "output/view_audience.h"
+
+namespace windowcli {
+namespace {
+
+struct Run {
+  SideSettings settings;
+  Table table;
+};
+
+class Comparer {
+ public:
+  Comparer(const Options& options, const Console& console)
+      : options_(options), invocation_(options, console) {}
+
+  Status compare() {
+    if (options_.live) fail("compare reads the input once for each side, so it cannot be --live");
+    Destination destination = invocation_.destination();
+    options_.with.empty() ? run_every_engine() : run_given_sides();
+    const Comparison comparison(labelled_sides());
+    const Comparison::Row* difference = comparison.first_difference();
+    const std::string reason = difference != nullptr ? why(comparison, *difference) : "";
+    if (const std::optional<TableFormat> format = invocation_.format()) {
+      comparison.table().write(*format, destination.begin());
+      invocation_.notices(legend(comparison));
+      if (difference != nullptr) invocation_.notice(reason);
+    } else {
+      destination.begin()(join(legend(comparison), "\n") + "\n\n" +
+                          comparison.text(invocation_.out_palette()) + (reason.empty() ? "" : reason + '\n'));
+    }
+    destination.commit();
+    invocation_.notices(notices_);
+    return difference != nullptr ? Status::CheckFailed : Status::Done;
+  }
+
+ private:
+  void run_given_sides() {
+    std::vector<Options> all_changes(1);
+    std::transform(options_.with.begin(), options_.with.end(), std::back_inserter(all_changes),
+                   parse_changes);
+    for (const Options& changes : all_changes) run_side(changes);
+  }
+
+  void run_every_engine() {
+    std::vector<const Engine*> order = {options_.engine ? &find_engine(*options_.engine)
+                                                        : &engines().front()};
+    for (const Engine& engine : engines()) {
+      if (&engine != order[0]) order.push_back(&engine);
+    }
+    std::optional<std::string> first_error;
+    for (const Engine* engine : order) {
+      Options changes;
+      changes.engine = engine->name();
+      try {
+        run_side(changes);
+      } catch (const MissingFeature&) {
+        continue;  // it has no such window
+      } catch (const Error& error) {
+        first_error = first_error.value_or(error.what());
+        left_out_.push_back(fmt::format("{} is left out: {}", engine->name(), error.what()));
+      }
+    }
+    if (runs_.size() < 2)
+      throw Error(first_error.value_or(
+          "only one engine has this kind of window. Give --with 'SETTINGS' to compare settings"));
+  }
+
+  void run_side(const Options& changes) {
+    std::optional<std::string> refusal;
+    for (const SideSettings& way : ways_to_change(options_, changes)) {
+      try {
+        Run run{way};
+        ViewAudience audience(options_.stream ? View::Stream : View::Table, collect_into(run.table));
+        for (const std::string& notice : invocation_.replay(make_plan(way.options), audience).notices) {
+          if (std::find(notices_.begin(), notices_.end(), notice) == notices_.end())
+            notices_.push_back(notice);
+        }
+        return runs_.push_back(std::move(run));
+      } catch (const RefusedRequest& error) {
+        refusal = refusal.value_or(error.what());
+      }
+    }
+    throw Error(refusal.value_or(""));
+  }
+
+  // By engine if that tells them apart, and else by letter.
+  std::vector<Comparison::Side> labelled_sides() {
+    std::set<std::string> names;
+    for (const Run& run : runs_) names.insert(run.settings.options.engine.value_or(""));
+    std::vector<Comparison::Side> sides;
+    for (Run& run : runs_) {
+      const std::string letter = sides.size() < 26 ? std::string(1, static_cast<char>('A' + sides.size()))
+                                                   : std::to_string(sides.size() + 1);
+      sides.push_back({names.size() == runs_.size() ? run.settings.options.engine.value_or("") : letter,
+                       std::move(run.table)});
+    }
+    return sides;
+  }
+
+  Names legend(const Comparison& comparison) const {
+    std::vector<Names> grid;
+    for (size_t side = 0; side < runs_.size(); ++side) {
+      const auto& [options, left_behind] = runs_[side].settings;
+      grid.push_back({comparison.sides()[side].label + ':',
+                      settings_text(options) +
+                          (left_behind.empty() ? "" : " (left behind: " + join(left_behind, ", ") + ")")});
+    }
+    Names lines = align_columns(grid);
+    lines.insert(lines.end(), left_out_.begin(), left_out_.end());
+    return lines;
+  }
+
+  std::string why(const Comparison& comparison, const Comparison::Row& row) {
+    const auto cells = [&](std::string_view column) { return comparison.cell(row, column); };
+    const size_t side = row.differing_side.value_or(0);
+    Witness first(comparison.sides()[0].label, cells);
+    Witness second(comparison.sides()[side].label, cells);
+    invocation_.replay(make_plan(runs_[0].settings.options), first);
+    invocation_.replay(make_plan(runs_[side].settings.options), second);
+    return fmt::format("The first difference is in the window from {} to {}: {}", row.identity[0],
+                       row.identity[1], first.contrast(second));
+  }
+
+  const Options& options_;
+  Invocation invocation_;
+  std::vector<Run> runs_;
+  Names left_out_;
+  Names notices_;
+};
+
+}  // namespace
+
+Command compare_command() {
+  return {
+      "compare",
+      "[INPUT] ",
+      1,
+      "Run one input under several engines or settings.",
+      "Sets the results side by side, marks the differences, and says why the first one arises. The exit "
+      "status "
+      "is 1 if they differ. Another engine inherits the settings that it has; each side's are printed, with "
+      "any "
+      "left behind.",
+      "  # Every engine that has tumbling windows.\n"
+      "  windowcli compare logs.md --tumbling 10 --cutoff 4\n"
+      "  # Before a migration.\n"
+      "  windowcli compare orders.csv --engine flink --tumbling 1m --lag 30s --with '--engine flink-sql'\n"
+      "  # Does the result depend on batching?\n"
+      "  windowcli compare logs.md --sliding 10,4 --cutoff 4 --with '--batch all'\n",
+      with_settings({Group::Compare, Group::Format, Group::Output}),
+      [](const Options& options, const Console& console) { return Comparer(options, console).compare(); }};
+}
+
+}  // namespace windowcli

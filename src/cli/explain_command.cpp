@@ -1,0 +1,84 @@
+#include "analysis/story.h"
+#include "analysis/verdict_table.h"
+#include "base/phrases.h"
+#include "cli/invocation.h"
+
+namespace windowcli {
+namespace {
+
+Focus focus_of(const Options& options) {
+  Focus focus{.window_start = options.window};
+  if (!options.row) return focus;
+  focus.line = parse_integer(*options.row);
+  if (focus.line.value_or(0) < 1)
+    fail("--row needs the number of a line of the input, not {}", quote(*options.row));
+  return focus;
+}
+
+// A flush changes no verdict, and shows the bounds that open sessions have reached.
+Plan flushing(Plan plan) {
+  plan.flushes = true;
+  return plan;
+}
+
+std::set<int64_t> members_of_window(const Plan& plan, const Focus& focus, Invocation& invocation) {
+  Table table;
+  VerdictTable verdicts(plan, focus, collect_into(table));
+  invocation.replay(flushing(plan), verdicts);
+  std::set<int64_t> lines;
+  for (const Names& row : table.rows) lines.insert(parse_integer(row[0]).value_or(0));
+  return lines;
+}
+
+Report tell_story(const Plan& plan, Focus focus, Invocation& invocation, Destination& destination) {
+  if (focus.window_start && plan.shape != WindowRule::Shape::Grid && !plan.is_live)
+    focus.member_lines = members_of_window(plan, focus, invocation);
+  const auto tell = [&](Story::Length length) {
+    Story story(focus, length, invocation.out_palette(), [&] { return destination.begin(); });
+    return invocation.replay(plan, story);
+  };
+  try {
+    return tell(focus.is_narrow() || plan.is_live ? Story::Length::Whole : Story::Length::IfShort);
+  } catch (const StoryTooLong&) {
+    return tell(Story::Length::Brief);
+  }
+}
+
+Status run(const Options& options, const Console& console) {
+  Invocation invocation(options, console);
+  const Plan plan = make_plan(options);
+  const Focus focus = focus_of(options);
+  Destination destination = invocation.destination();
+  Report report;
+  if (const std::optional<TableFormat> format = invocation.format()) {
+    VerdictTable verdicts(plan, focus, write_to(destination, *format));
+    report = invocation.replay(flushing(plan), verdicts);
+  } else {
+    report = tell_story(plan, focus, invocation, destination);
+  }
+  destination.commit();
+  invocation.notices(report.notices);
+  return Status::Done;
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {"explain",
+          "[INPUT] ",
+          1,
+          "Tell what became of each row and window, and why.",
+          "Tells a replay batch by batch: where the clock stood and which row moved it, what each row "
+          "joined, and "
+          "what was held, sent, revised, closed or dropped, with the rule's numbers filled in. Of a large "
+          "input it "
+          "gives the summary and the first few drops.\n"
+          "With --format it lists a verdict for each row and window: counted, counted_late, dropped, "
+          "no_window or skipped.",
+          "  windowcli explain logs.md --sliding 10,4 --cutoff 4\n"
+          "  windowcli explain orders.csv --engine flink --tumbling 1m --lag 30s --row 4711\n",
+          with_settings({Group::Explain, Group::Format, Group::Output}),
+          run};
+}
+
+}  // namespace windowcli

@@ -1,0 +1,63 @@
+#include "analysis/tuning.h"
+#include "cli/invocation.h"
+
+namespace windowcli {
+namespace {
+
+// Picks the setting, and gives it a value if it has none, so that the engine is checked with it.
+Feature choose_setting(Options& options) {
+  const Engine& engine = options.engine ? find_engine(*options.engine) : engines().front();
+  const std::string usual = engine.has(Feature::Lag) ? "lag" : options.exactly_once ? "shift" : "cutoff";
+  constexpr std::array kSettings = {std::pair(Feature::Cutoff, &Settings::cutoff),
+                                    std::pair(Feature::Lag, &Settings::lag),
+                                    std::pair(Feature::Shift, &Settings::shift)};
+  const auto [setting, value] =
+      kSettings.at(parse_choice("--vary", options.vary.value_or(usual), {"cutoff", "lag", "shift"}));
+  if (!(options.*value)) options.*value = "0";
+  options.exactly_once |= setting == Feature::Shift && engine.has(Feature::Shift);
+  return setting;
+}
+
+Status run(const Options& given, const Console& console) {
+  Invocation invocation(given, console);
+  Options options = given;
+  const Feature setting = choose_setting(options);
+  const LossLimit limit = LossLimit::parse(options.max_loss.value_or("0"));
+  const Plan plan = make_plan(options);
+  if (plan.shape == WindowRule::Shape::Count)
+    fail("no row is ever late for a --count-window, so there is nothing to tune");
+  Destination destination = invocation.destination();
+
+  Recording recording;
+  const Report report = invocation.replay(plan, recording);
+  const Tuning tuning = tune(plan, recording, setting, limit);
+  if (const std::optional<TableFormat> format = invocation.format()) {
+    tuning.table().write(*format, destination.begin());
+    if (!tuning.recommended) invocation.notice(fmt::format("no {} meets --max-loss", flag_of(setting)));
+  } else {
+    destination.begin()(tuning.text(invocation.out_palette()));
+  }
+  destination.commit();
+  invocation.notices(report.notices);
+  return tuning.recommended ? Status::Done : Status::CheckFailed;
+}
+
+}  // namespace
+
+Command tune_command() {
+  return {"tune",
+          "[INPUT] ",
+          1,
+          "Weigh rows lost against waiting time, and choose the setting.",
+          "Shows how many rows each value of a setting loses, and what it costs: the wait for a result, "
+          "revisions, "
+          "and windows held open. It recommends the smallest value that meets --max-loss; one tick less does "
+          "not. "
+          "If no value does, the exit status is 1.",
+          "  windowcli tune logs.md --sliding 10,4\n"
+          "  windowcli tune orders.csv --engine flink --tumbling 1m --max-loss 0.1%\n",
+          with_settings({Group::Tune, Group::Format, Group::Output}),
+          run};
+}
+
+}  // namespace windowcli

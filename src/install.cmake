@@ -1,0 +1,33 @@
+# The binary, its man page and its completions; and the packages of those.
+include(GNUInstallDirs)
+install(TARGETS windowcli)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+function(install_generated kind name destination)
+  set(file ${PROJECT_BINARY_DIR}/generated/${name})
+  add_custom_command(TARGET windowcli POST_BUILD COMMAND $<TARGET_FILE:windowcli> generate ${kind} > ${file} BYPRODUCTS ${file})
+  install(FILES ${file} DESTINATION ${destination})
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING AND NOT WINDOWCLI_SANITIZE)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+  # Debian's zsh looks in a folder of its own under /usr.
+  set(WINDOWCLI_ZSH_FOLDER zsh/site-functions CACHE STRING "Where the completions of zsh go, below the data folder")
+  install_generated(man windowcli.1 ${CMAKE_INSTALL_MANDIR}/man1)
+  install_generated(bash windowcli ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install_generated(zsh _windowcli ${CMAKE_INSTALL_DATADIR}/${WINDOWCLI_ZSH_FOLDER})
+  install_generated(fish windowcli.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PACKAGE_CONTACT "The windowcli authors")
+  set(CPACK_PACKAGE_DESCRIPTION "Shows what windows emit, when, and which late rows they lose, without a cluster.")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+  set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
+  include(CPack)
+endif()

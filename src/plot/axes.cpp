@@ -1,0 +1,117 @@
+#include "plot/axes.h"
+
+#include <array>
+
+namespace windowcli {
+namespace {
+
+constexpr size_t kDateLength = 10;
+
+struct Extent {
+  Moment low = kNever;
+  Moment high = kBeforeAll;
+
+  void include(Moment time) {
+    low = std::min(low, time);
+    high = std::max(high, time);
+  }
+};
+
+Axis axis_across(const Scene& scene) {
+  Extent extent;
+  for (const Scene::Point& point : scene.points) extent.include(point.stamp);
+  for (const Scene::Reading& reading : scene.readings) extent.include(reading.stamp);
+  return {scene.timing.stamps, extent.low, extent.high, Axes::kLeft + 18, Axes::kEndOfInputX - 48};
+}
+
+Axis axis_up(const Scene& scene) {
+  Extent extent;
+  for (const Scene::Point& point : scene.points) extent.include(point.time);
+  // Windows far longer than the data would squeeze it into a line, so they may run off the edge.
+  const Extent rows = extent;
+  const Moment room =
+      scene.is_crowded() ? (rows.high - rows.low) / 20 : 2 * std::max<Moment>(rows.high - rows.low, 5);
+  const auto include_nearby = [&](Moment time) {
+    extent.include(std::clamp(time, rows.low - room, rows.high + room));
+  };
+  for (const Scene::Band& band : scene.points.empty() ? std::vector<Scene::Band>() : scene.bands) {
+    include_nearby(band.window.start);
+    include_nearby(band.window.end);
+  }
+  if (!scene.readings.empty() && !scene.points.empty()) include_nearby(scene.readings.front().clock);
+  return {scene.timing.times, extent.low, extent.high, Axes::kBottom - 12, Axes::kTop + 12};
+}
+
+}  // namespace
+
+Axis::Axis(const TimeScale& scale, Moment low, Moment high, double from_pixel, double to_pixel)
+    : scale_(scale),
+      low_(low > high ? 0 : low),
+      high_(low > high ? 1 : high),
+      from_pixel_(from_pixel),
+      to_pixel_(to_pixel) {
+  if (low_ == high_) {
+    --low_;
+    ++high_;
+  }
+}
+
+double Axis::at(Moment time) const {
+  const double share =
+      static_cast<double>(std::clamp(time, low_, high_) - low_) / static_cast<double>(high_ - low_);
+  return from_pixel_ + share * (to_pixel_ - from_pixel_);
+}
+
+Moment Axis::step_for(int most) const {
+  const Moment least = ceil_div<Moment>(high_ - low_, most);
+  const Int128 second = kPowersOfTen[scale_.decimals];
+  Int128 unit = 1;
+  if (scale_.is_date_time && least > second) {
+    constexpr std::array kSeconds = {2,   5,   10,   15,   30,   60,    120,   300,
+                                     600, 900, 1800, 3600, 7200, 10800, 21600, 43200};
+    for (const int seconds : kSeconds) {
+      if (seconds * second >= least) return seconds * second;
+    }
+    unit = kSecondsPerDay * second;
+  }
+  for (;; unit *= 10) {
+    for (const int multiple : {1, 2, 5}) {
+      if (multiple * unit >= least) return multiple * unit;
+    }
+  }
+}
+
+std::vector<Axis::Label> Axis::labels(int most) const {
+  const Moment step = step_for(most);
+  std::vector<Label> labels;
+  for (Moment time = ceil_div(low_, step) * step; time <= high_; time += step) {
+    std::string text = scale_.time_text(time);
+    if (scale_.is_date_time) {
+      const Int128 minute = 60 * kPowersOfTen[scale_.decimals];
+      const std::string clock =
+          text.substr(kDateLength + 1, text.find_first_of("Z+-", kDateLength) - kDateLength - 1);
+      const bool shows_date = step % (minute * 1440) == 0 || (context().empty() && clock == "00:00:00");
+      text = shows_date ? text.substr(0, kDateLength) : step % minute == 0 ? clock.substr(0, 5) : clock;
+    } else if (!context().empty()) {
+      text = '+' + scale_.duration_text(time - floor_div(low_, step_for(1)) * step_for(1));
+    }
+    labels.push_back({at(time), text});
+  }
+  return labels;
+}
+
+std::string Axis::context() const {
+  constexpr size_t kLongestLabel = 9;
+  const std::string low = scale_.time_text(low_);
+  const std::string high = scale_.time_text(high_);
+  if (scale_.is_date_time)
+    return low.substr(0, kDateLength) == high.substr(0, kDateLength) ? ", on " + low.substr(0, kDateLength)
+                                                                     : "";
+  return std::max(low.size(), high.size()) > kLongestLabel
+             ? ", from " + scale_.time_text(floor_div(low_, step_for(1)) * step_for(1))
+             : "";
+}
+
+Axes::Axes(const Scene& scene) : across(axis_across(scene)), up(axis_up(scene)) {}
+
+}  // namespace windowcli

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "plot/scene.h"
+
+namespace windowcli {
+
+// Maps one kind of time to pixels, and labels it.
+class Axis {
+ public:
+  struct Label {
+    double position;
+    std::string text;
+  };
+
+  Axis(const TimeScale& scale, Moment low, Moment high, double from_pixel, double to_pixel);
+
+  // Times outside the range land on its edge.
+  double at(Moment time) const;
+  std::vector<Label> labels(int most) const;
+  // What the labels leave out, such as the date.
+  std::string context() const;
+
+ private:
+  Moment step_for(int most) const;
+
+  TimeScale scale_;
+  Moment low_;
+  Moment high_;
+  double from_pixel_;
+  double to_pixel_;
+};
+
+// Processing time across, event time up, and the end of input in a column of its own at the right.
+struct Axes {
+  static constexpr double kWidth = 860;
+  static constexpr double kHeight = 520;
+  static constexpr double kLeft = 96;
+  static constexpr double kRight = kWidth - 20;
+  static constexpr double kTop = 78;
+  static constexpr double kBottom = kHeight - 56;
+  static constexpr double kEndOfInputX = kRight - 26;
+
+  explicit Axes(const Scene& scene);
+
+  double x(Moment stamp) const { return stamp == kEndOfInput ? kEndOfInputX : across.at(stamp); }
+  double y(Moment time) const { return up.at(time); }
+
+  Axis across;
+  Axis up;
+};
+
+}  // namespace windowcli

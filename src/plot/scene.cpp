@@ -1,0 +1,208 @@
+#include "plot/scene.h"
+
+#include "base/phrases.h"
+#include "replay/notices.h"
+#include "table/packed_row.h"
+
+namespace windowcli {
+namespace {
+
+using Mark = Scene::Mark;
+
+constexpr size_t kMostBands = 400;
+constexpr size_t kMostResultsOfABand = 40;
+constexpr size_t kMostDropsExplained = 600;
+constexpr int64_t kMostChanges = 5000;
+constexpr size_t kMostSampledSteps = 200;
+constexpr size_t kChangesInASampledStep = 8;
+
+Mark mark_of(const Verdict& verdict, const Rules& rules) {
+  switch (fate_in(0, verdict, rules)) {
+    case Fate::Counted: return Mark::Counted;
+    case Fate::CountedLate: return Mark::Late;
+    case Fate::Dropped:
+      return verdict.placement.refused < verdict.placement.windows ? Mark::PartlyDropped : Mark::Dropped;
+    default: return Mark::Outside;
+  }
+}
+
+template <class T>
+void keep_every_other(std::vector<T>& items) {
+  for (size_t i = 2; i < items.size(); i += 2) items[i / 2] = std::move(items[i]);
+  items.resize((items.size() + 1) / 2);
+}
+
+std::string shortened(std::string_view cell) {
+  const std::string quoted = quote(cell);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+}  // namespace
+
+Listener& SceneBuilder::begin(const Job& job) {
+  job_ = &job;
+  narrator_.emplace(job);
+  text_.emplace(job);
+  progress_ = {};
+  scene_ = {title_,
+            std::string(job.rules().clock.name),
+            std::string(time_name(job)),
+            !job.query().stamp || job.plan().batch_rows,
+            job.timing(),
+            job.table_headings()};
+  return *this;
+}
+
+void SceneBuilder::batch_began(Moment stamp, const Clock& clock) {
+  progress_.stamp = stamp;
+  if (!wants_steps_) return;
+  if (scene_.steps.size() >= (scene_.steps_are_sampled ? kMostSampledSteps : kMostPointsDrawn + 1))
+    sample_steps();
+  if (progress_.batches++ % progress_.batches_per_step == 0 || stamp == kEndOfInput)
+    scene_.steps.emplace_back();
+  scene_.steps.back().stamp = stamp;
+  scene_.steps.back().clock = clock.now();
+}
+
+// Joins steps two by two until they are few, and keeps a handful of the changes of each.
+void SceneBuilder::sample_steps() {
+  scene_.steps_are_sampled = true;
+  std::vector<Scene::Step>& steps = scene_.steps;
+  while (steps.size() >= kMostSampledSteps) {
+    for (size_t i = 0; i + 1 < steps.size(); i += 2) {
+      steps[i + 1].changes.insert(steps[i + 1].changes.begin(), steps[i].changes.begin(),
+                                  steps[i].changes.end());
+      steps[i] = steps[i + 1];
+    }
+    keep_every_other(steps);
+    progress_.batches_per_step *= 2;
+  }
+  for (Scene::Step& step : steps) step.changes.resize(std::min(step.changes.size(), kChangesInASampledStep));
+}
+
+void SceneBuilder::judged(const Verdict& verdict) {
+  const Block& block = verdict.block;
+  const Rules& rules = job_->rules();
+  const Role role = block.roles[verdict.row];
+  if (role == Role::NoTime || (role == Role::Filtered && !rules.clock.counts_filtered_rows)) return;
+  const Mark mark = mark_of(verdict, rules);
+  scene_.points.push_back({block.stamps[verdict.row], block.times[verdict.row], mark});
+  note(verdict, mark);
+
+  if (rules.window.shape != WindowRule::Shape::Grid) return;
+  // In a crowd, only a window that is newer than all others is seen to open.
+  const Placement& placement = verdict.placement;
+  for (int64_t i = placement.windows; i-- > placement.refused;) {
+    const Window window = placement.window(i, rules.window.hop);
+    if (scene_.is_crowded() && window.start <= progress_.opened_through) break;
+    band(window, {});
+  }
+  if (placement.windows > placement.refused) {
+    progress_.opened_through = std::max<Moment>(
+        progress_.opened_through, placement.window(placement.windows - 1, rules.window.hop).start);
+  }
+}
+
+void SceneBuilder::note(const Verdict& verdict, Mark mark) {
+  const auto is_drop = [](Mark kind) { return kind == Mark::Dropped || kind == Mark::PartlyDropped; };
+  if (scene_.points.size() == kMostPointsDrawn + 1) {
+    std::erase_if(scene_.notes,
+                  [&](const Scene::Note& kept) { return !is_drop(scene_.points[kept.point].mark); });
+  }
+  if (scene_.is_crowded()) {
+    if (!is_drop(mark) || progress_.drops++ % progress_.drops_per_note != 0) return;
+    for (; scene_.notes.size() >= kMostDropsExplained; progress_.drops_per_note *= 2)
+      keep_every_other(scene_.notes);
+  }
+  scene_.notes.push_back({scene_.points.size() - 1, narrator_->verdict(verdict)});
+}
+
+void SceneBuilder::clock_rose(const Clock& clock) {
+  if (scene_.readings.empty() || scene_.readings.back().stamp != progress_.stamp)
+    scene_.readings.push_back({progress_.stamp, 0});
+  scene_.readings.back().clock = clock.now();
+  if (wants_steps_) scene_.steps.back().clock = clock.now();
+}
+
+// A fixed window is one band for all its keys.
+SceneBuilder::BandName SceneBuilder::name_of(const Window& window, std::string_view key) const {
+  return {window.start, window.end,
+          job_->rules().window.shape == WindowRule::Shape::Grid ? "" : std::string(key)};
+}
+
+Scene::Band& SceneBuilder::band(const Window& window, std::string_view key) {
+  const bool is_shared = job_->rules().window.shape == WindowRule::Shape::Grid;
+  if (is_shared && progress_.recent != nullptr && progress_.recent->window == window)
+    return *progress_.recent;
+  const BandName name = name_of(window, key);
+  const auto [position, is_new] = progress_.open.try_emplace(name);
+  if (is_new) position->second = {window, std::get<std::string>(name), progress_.stamp};
+  progress_.recent = &position->second;
+  return position->second;
+}
+
+void SceneBuilder::sent(const Result& result) {
+  Scene::Band& shown = band(result.window, result.key_text);
+  shown.opened = std::min(shown.opened, result.stamp);
+  if (shown.results.size() == kMostResultsOfABand) shown.results.pop_back();
+  if (shown.results.empty() || shown.results.back() != result.stamp) shown.results.push_back(result.stamp);
+  if (result.stands_alone) close(result, false);
+  if (!has_room_for_change()) return;
+
+  std::string cells;
+  text_->write_cells(result, cells);
+  Scene::Change change{text_->begin_row(result.window).append(result.key_text)};
+  if (result.stands_alone) change.id += std::to_string(progress_.changes);
+  for (const std::string_view cell : split(text_->begin_row(result.window).append(cells), kCellBreak))
+    change.cells.push_back(shortened(cell));
+  scene_.steps.back().changes.push_back(std::move(change));
+}
+
+void SceneBuilder::withdrawn(const ResultId& id, Moment /*stamp*/) {
+  const Rules& rules = job_->rules();
+  const bool is_session = rules.window.shape == WindowRule::Shape::Session;
+  if (is_session || !rules.retention.keeps_results) close(id, is_session);
+  if (!scene_.steps_are_sampled && has_room_for_change())
+    scene_.steps.back().changes.push_back({text_->begin_row(id.window).append(id.key_text)});
+}
+
+bool SceneBuilder::has_room_for_change() {
+  if (!wants_steps_) return false;
+  if (++progress_.changes > kMostChanges && !scene_.steps_are_sampled) sample_steps();
+  return !scene_.steps_are_sampled || scene_.steps.back().changes.size() < kChangesInASampledStep;
+}
+
+void SceneBuilder::close(const ResultId& id, bool was_replaced) {
+  auto entry = progress_.open.extract(name_of(id.window, id.key_text));
+  if (!entry) return;
+  progress_.recent = nullptr;
+  Scene::Band& closing = entry.mapped();
+  const bool closes_by_timer = job_->rules().trigger.stamps_with_due_time && !closing.results.empty();
+  closing.closed = closes_by_timer ? closing.results.back() : progress_.stamp;
+  closing.was_replaced = was_replaced;
+  keep(std::move(closing));
+}
+
+void SceneBuilder::keep(Scene::Band band) {
+  // The stages of a growing session would crowd out the sessions themselves.
+  if (band.was_replaced && scene_.is_crowded()) return;
+  if (progress_.bands++ % scene_.bands_per_band_kept != 0) return;
+  scene_.bands.push_back(std::move(band));
+  if (scene_.bands.size() <= kMostBands) return;
+  keep_every_other(scene_.bands);
+  scene_.bands_per_band_kept *= 2;
+}
+
+void SceneBuilder::end(const Job& /*job*/, const Tally& /*tally*/) {
+  std::vector<Scene::Band> still_open;
+  for (auto& entry : progress_.open) still_open.push_back(std::move(entry.second));
+  const auto earlier = [](const Scene::Band& a, const Scene::Band& b) {
+    return std::tie(a.window, a.key) < std::tie(b.window, b.key);
+  };
+  std::sort(still_open.begin(), still_open.end(), earlier);
+  for (Scene::Band& open : still_open) keep(std::move(open));
+  if (scene_.is_crowded())
+    std::erase_if(scene_.bands, [](const Scene::Band& kept) { return kept.was_replaced; });
+}
+
+}  // namespace windowcli
