@@ -1,0 +1,13 @@
+find_package(doctest REQUIRED)
+find_plain(rapidcheck rapidcheck.h librapidcheck-dev rapidcheck)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp twin/*.cpp)
+add_executable(windowcli_tests ${sources})
+target_include_directories(windowcli_tests PRIVATE .)
+target_link_libraries(windowcli_tests PRIVATE windowcli_cli doctest::doctest dependency::rapidcheck)
+target_compile_definitions(windowcli_tests PRIVATE
+  WINDOWCLI_BINARY="$<TARGET_FILE:windowcli>" WINDOWCLI_ROOT="${PROJECT_SOURCE_DIR}" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# The tests spend their time in the product, so optimising them would only slow the build.
+target_compile_options(windowcli_tests PRIVATE -O0)
+add_dependencies(windowcli_tests windowcli)
+add_test(NAME windowcli_tests COMMAND windowcli_tests)

@@ -1,0 +1,142 @@
+// What the real binary does to files, pipes and pages.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include "base/file.h"
+#include "cli/command.h"
+#include "support/sandbox.h"
+
+namespace windowcli::testing {
+namespace {
+
+const std::string kPage = "## A late row\n<!-- file: in.md -->\n| event_time |\n|---|\n| 12 |\n| 3 |\n\n```console\n"
+                          "$ windowcli replay in.md --tumbling 10 --cutoff 0 --format csv\nwindow_start,window_end,count\n10,20,1\n```\n";
+
+std::string page_running(std::string_view command) { return replace_all(kPage, "windowcli replay in.md", command); }
+
+}  // namespace
+
+TEST_CASE("the README, the manual and the golden cases are true") {
+  const Outcome outcome = Sandbox().shell("cd \"$ROOT\" && windowcli test README.md docs testdata");
+  INFO(outcome.out, outcome.err);
+  CHECK(outcome.status == 0);
+}
+
+TEST_CASE("the manual lists every flag, engine and function as the tool does") {
+  const Sandbox box;
+  const auto manual = [](std::string_view page) { return read_file(fmt::format("{}/docs/{}", WINDOWCLI_ROOT, page)); };
+  CHECK(contains(manual("engines.md"), box.shell("windowcli engines --format markdown").out));
+  CHECK(contains(manual("functions.md"), box.shell("windowcli functions --format markdown").out));
+  CHECK(manual("flags.md") == box.shell("windowcli generate markdown").out);
+}
+
+TEST_CASE("output is written whole or not at all, and never over the input") {
+  const Sandbox box;
+  box.write("out.csv", "precious");
+  REQUIRE(box.shell("{ echo event_time; seq 100000; } >in.csv; ln -s in.csv link.csv; { cat in.csv; echo soon; } >bad.csv").status == 0);
+  const std::string input = box.read("in.csv");
+
+  CHECK(box.shell("windowcli replay bad.csv --tumbling 1 --cutoff 0 --stream").is_refusal_with({"line 100002", "soon"}));
+  CHECK(box.shell("windowcli replay bad.csv --tumbling 1 --cutoff 0 -o out.csv").is_refusal_with({"soon"}));
+  CHECK(box.shell("windowcli replay bad.csv --tumbling 1 --expect out.csv --update").is_refusal_with({"soon"}));
+  CHECK(box.shell("ulimit -f 64; windowcli replay in.csv --tumbling 1 -o out.csv").is_refusal_with({"cannot write out.csv"}));
+  CHECK(box.read("out.csv") == "precious");
+  CHECK(box.shell("ls -A | grep -c windowcli").out == "0\n");
+
+  for (const std::string flags : {"in.csv -o in.csv", "in.csv -o link.csv", "-o in.csv <in.csv", "link.csv --expect in.csv --update"}) {
+    CHECK(box.shell("windowcli replay --tumbling 1 " + flags).is_refusal_with({"overwrite the input"}));
+  }
+  CHECK((box.read("in.csv") == input));
+
+  CHECK(box.shell("chmod 640 out.csv; ln -s out.csv to.csv; windowcli replay in.csv --tumbling 1000000 -o to.csv; stat -c %a out.csv").out == "640\n");
+  CHECK(box.read("out.csv") == "window_start,window_end,count\n0,1000000,100000\n");
+}
+
+TEST_CASE("a failed write is an error, and a closed pipe is not") {
+  const Sandbox box;
+  REQUIRE(box.shell("{ echo event_time; seq 200000; } >in.csv").status == 0);
+  CHECK(box.shell("windowcli replay in.csv --tumbling 1 >/dev/full").is_refusal_with({"No space left"}));
+  CHECK(box.shell("windowcli replay in.csv --tumbling 1 -o nowhere/out.csv").is_refusal_with({"nowhere/out.csv"}));
+  CHECK(box.shell("TMPDIR=nowhere windowcli replay in.csv --tumbling 1").is_refusal_with({"TMPDIR"}));
+  CHECK(box.shell("set -o pipefail; windowcli replay in.csv --tumbling 1 --format csv | head -1") == Outcome{0, "window_start,window_end,count\n", ""});
+}
+
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which reserve far more than any cap
+TEST_CASE("memory follows the open windows, and running out of it is a message") {
+  const Sandbox box;
+  const std::string replay = "ulimit -v 150000; { echo event_time,key; seq 1500000 | sed 's/.*/&,key number &/'; } | windowcli replay --threads 1 --key key --quiet -o out.csv ";
+  CHECK(box.shell(replay + "--tumbling 10 --cutoff 0 --stream").status == 0);
+  CHECK(box.shell(replay + "--session 5 --engine flink").status == 0);
+  CHECK(box.shell(replay + "--tumbling 10 --stream").is_refusal_with({"out of memory"}));
+}
+#endif
+
+TEST_CASE("a failing case shows its place and its cells, and --update changes no other byte") {
+  const Sandbox box;
+  for (const std::string line_end : {"\n", "\r\n"}) {
+    const std::string right = replace_all("Prose  \n\n" + kPage + "\n  no last newline", "\n", line_end);
+    box.write("page.md", replace_all(right, "10,20,1", "10,20,2" + line_end + "30,40,1"));
+    const Outcome failed = box.shell("windowcli test page.md --junit report.xml");
+    CHECK(failed.status == 1);
+    CHECK(failed.out.starts_with("page.md:11: FAILED: A late row\n"));
+    CHECK(failed.out.ends_with("    - 10,20,2\n    + 10,20,1\n            ^\n    - 30,40,1\n0 passed, 1 failed\n"));
+    CHECK(contains(box.read("report.xml"), R"(tests="1" failures="1" errors="0")"));
+
+    CHECK(box.shell("windowcli test . --update").status == 0);
+    CHECK(box.read("page.md") == right);
+    CHECK(box.shell("windowcli test . --filter late") == Outcome{0, "1 passed, 0 failed\n", ""});
+    CHECK(box.shell("windowcli test . --filter early").is_refusal_with({"no case"}));
+  }
+}
+
+TEST_CASE("a page that reaches outside, or is broken, never passes") {
+  const Sandbox box;
+  box.write("secret.csv", "event_time\n12\n");
+  REQUIRE(box.shell("mkdir pages; ln -s ../secret.csv pages/link.csv").status == 0);
+  const std::string outside = box.path("written");
+  for (const std::string& page : Names{
+           page_running("touch " + outside), page_running("windowcli --version; touch " + outside), page_running("windowcli replay $(touch " + outside + ")"),
+           page_running("windowcli replay in.md > " + outside), page_running("windowcli replay in.md -o " + outside),
+           page_running("windowcli replay in.md -o../written"), page_running("windowcli replay in.md --update --expect=" + outside),
+           page_running("windowcli replay " + box.path("secret.csv")), page_running("windowcli replay link.csv"), page_running("windowcli replay other.md"),
+           page_running("windowcli replay -"), page_running("windowcli replay 'in.md"), page_running("windowcli rplay in.md"),
+           replace_all(kPage, "file: in.md", "file: " + outside), replace_all(kPage, "file: in.md", "file: ../written"),
+           replace_all(kPage, "-->\n", "-->\nProse.\n"), replace_all(kPage, "$ ", ""), kPage.substr(0, kPage.size() - 4)}) {
+    CAPTURE(page);
+    box.write("pages/page.md", page);
+    const Outcome outcome = box.shell("TMPDIR=$PWD windowcli test pages --update");
+    CHECK(outcome.status == 2);
+    CHECK(contains(outcome.err, "pages/page.md:"));
+    CHECK(box.read("pages/page.md") == page);
+    CHECK(box.shell("test -e written").status == 1);
+  }
+}
+
+TEST_CASE("every command has help, and the first example needs nothing but the binary") {
+  const Sandbox box;
+  for (const Command& command : commands()) {
+    CHECK(contains(box.shell(fmt::format("windowcli {} --help", command.name)).out, "Examples:\n  "));
+  }
+  const Outcome example = box.shell("windowcli --help | grep printf | bash");
+  CHECK(contains(example.out, "|           10 |         20 |     1 |"));
+  CHECK(contains(example.err, "1 row was dropped"));
+}
+
+TEST_CASE("colour is off unless it is asked for") {
+  const Sandbox box;
+  CHECK_FALSE(contains(box.shell("windowcli engines flink").out, '\x1B'));
+  CHECK(contains(box.shell("windowcli engines flink --color always").out, '\x1B'));
+}
+
+TEST_CASE("the completions of bash offer commands, flags and choices") {
+  const Sandbox box;
+  const auto offers = [&](std::string_view words) {
+    return box.shell(fmt::format(R"(source <(windowcli generate bash); COMP_WORDS=({}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _windowcli; echo "${{COMPREPLY[*]}}")", words)).out;
+  };
+  CHECK(offers("windowcli rep") == "replay\n");
+  CHECK(offers("windowcli tune --max") == "--max-loss\n");
+  CHECK(offers("windowcli replay --engine fl") == "flink flink-sql\n");
+  CHECK(offers("windowcli replay --emit ''") == "updates final\n");
+}
+
+}  // namespace windowcli::testing

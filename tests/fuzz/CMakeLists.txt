@@ -1,0 +1,7 @@
+add_custom_target(windowcli_fuzzers)
+foreach(parser csv text_table time expression)
+  add_executable(fuzz_${parser} ${parser}.cpp)
+  target_link_libraries(fuzz_${parser} PRIVATE windowcli_input windowcli_expr)
+  target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(windowcli_fuzzers fuzz_${parser})
+endforeach()

@@ -1,0 +1,8 @@
+#include "table.h"
+
+// With the format left to detection, this also reaches JSON Lines and the decoders.
+void fuzz(std::string_view input) {
+  windowcli::ReadOptions options{.wanted_names = {"a", "b"}};
+  if (input.size() % 2 == 0) options.format = windowcli::ReadOptions::FileFormat::Markdown;
+  read_table(input, options, input.size() % 3 == 0 ? 32 : 4096);
+}

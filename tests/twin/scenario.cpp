@@ -1,0 +1,133 @@
+#include "twin/scenario.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/property.h"
+
+namespace windowcli::testing {
+namespace {
+
+using Shape = Scenario::Shape;
+
+Scenario::Setting maybe(int64_t low, int64_t high) { return one_in(2) ? std::optional(draw(low, high)) : std::nullopt; }
+
+void draw_window(Scenario& s) {
+  const std::string& engine = s.engine;
+  if (engine != "ibm-streams" && engine != "thingworx" && one_in(3)) s.shape = Shape::Session;
+  if ((engine == "flink" || engine == "thingworx") && one_in(5)) s.shape = Shape::Count;
+  if (engine == "streamsets" && one_in(4)) s.shape = Shape::Lookback;
+  s.size = draw(1, s.shape == Shape::Grid ? 14 : 6);
+  s.hop = one_in(3) ? s.size : draw(1, engine == "kafka-streams" || engine == "spark" ? s.size : s.size + 3);
+  if (engine == "flink-sql" && s.shape == Shape::Grid) s.size = s.hop * draw(1, 4);
+  if (s.shape == Shape::Session && (engine == "kafka-streams" || engine == "spark") && one_in(12)) s.size = 0;
+  if (s.shape == Shape::Grid && engine != "kafka-streams" && engine != "thingworx" && one_in(3)) s.origin = draw(-12, 12);
+}
+
+void draw_timing(Scenario& s) {
+  const std::string& engine = s.engine;
+  if (s.is_pathway() && s.shape == Shape::Grid) {
+    s.exactly_once = one_in(4);
+    if (s.exactly_once) {
+      s.shift = maybe(0, 5);
+    } else {
+      s.delay = maybe(0, 16);
+      s.cutoff = maybe(-3, 8);
+      s.no_keep_results = s.cutoff && one_in(3);
+    }
+  }
+  if (engine == "flink" || engine == "kafka-streams" || engine == "ibm-streams") s.cutoff = maybe(0, 10);
+  if (engine == "flink" || engine == "flink-sql" || engine == "ibm-streams" || engine == "spark") s.lag = maybe(0, 6);
+  if (engine == "ibm-streams") s.watermark_gap = maybe(0, 4);
+  if (engine == "kafka-streams" || engine == "spark") s.emit = one_in(2) ? "final" : "updates";
+  if (engine == "spark" && s.shape == Shape::Session) s.emit = "final";
+  if (engine == "spark" && s.emit == "final") s.lag = s.lag.value_or(0);
+  if (one_in(3)) s.flush = one_in(2);
+}
+
+void draw_events(Scenario& s) {
+  int64_t now = s.engine == "kafka-streams" ? 0 : draw(-15, 15);
+  int64_t stamp = draw(0, 5);
+  // A dozen keys or more give a window an index of its keys.
+  const int64_t keys = one_in(6) ? 14 : 2;
+  Events present;
+  for (int64_t id = 1, count = draw(0, keys > 2 ? 90 : 24); id <= count; ++id) {
+    if (one_in(keys > 2 ? 8 : 2)) stamp += draw(1, 6);
+    if (s.has_corrections && !present.empty() && one_in(4)) {
+      const auto taken = present.begin() + draw(0, std::ssize(present) - 1);
+      s.events.push_back({taken->time, taken->key, taken->value, stamp, taken->id, -1});
+      present.erase(taken);
+      continue;
+    }
+    now += keys > 2 ? draw(0, 4) / 4 : draw(0, one_in(10) ? 20 : 4);
+    const int64_t time = std::max<int64_t>(now - (one_in(3) ? draw(0, 16) : 0), s.engine == "kafka-streams" ? 0 : -99);
+    present.push_back({time, std::string(1, static_cast<char>('a' + draw(0, keys))), one_in(6) ? std::nullopt : std::optional(draw(-3, 9)), stamp, id});
+    s.events.push_back(present.back());
+  }
+  // Half the files list their later batches first.
+  const auto split = std::find_if(s.events.begin(), s.events.end(), [cut = one_in(2) ? draw(0, stamp) : 0](const Event& e) { return e.stamp >= cut; });
+  int64_t line = 1;
+  for (auto event = split; event != s.events.end(); ++event) event->line = ++line;
+  for (auto event = s.events.begin(); event != split; ++event) event->line = ++line;
+}
+
+}  // namespace
+
+const std::vector<std::string>& engine_names() {
+  static const std::vector<std::string> names = {"pathway-0.16", "pathway",     "flink",     "flink-sql", "kafka-streams",
+                                                 "spark",        "ibm-streams", "thingworx", "streamsets"};
+  return names;
+}
+
+Scenario draw_scenario(const std::string& engine) {
+  Scenario scenario{engine};
+  draw_window(scenario);
+  draw_timing(scenario);
+  scenario.is_keyed = engine != "streamsets" && one_in(2);
+  scenario.is_filtered = one_in(4);
+  scenario.has_corrections = scenario.is_pathway() && one_in(3);
+  draw_events(scenario);
+  return scenario;
+}
+
+Scenario draw_scenario() { return draw_scenario(engine_names()[draw(0, std::ssize(engine_names()) - 1)]); }
+
+std::vector<Events> Scenario::batches() const {
+  std::vector<Events> all;
+  for (const Event& event : events) {
+    if (all.empty() || all.back().back().stamp != event.stamp) all.emplace_back();
+    all.back().push_back(event);
+  }
+  return all;
+}
+
+std::string Scenario::flags() const {
+  std::string text = "--engine " + engine;
+  if (shape == Shape::Grid) text += fmt::format(" --sliding {},{}", size, hop);
+  if (shape == Shape::Session) text += fmt::format(" --session {}", size);
+  if (shape == Shape::Count) text += fmt::format(" --count-window {},{}", size, hop);
+  if (shape == Shape::Lookback) text += fmt::format(" --lookback {} --when 'value IS NULL'", size);
+  for (const auto& [flag, value] : {std::pair("origin", origin), {"delay", delay}, {"cutoff", cutoff}, {"shift", shift}, {"lag", lag}, {"watermark-gap", watermark_gap}}) {
+    if (value) text += fmt::format(" --{} {}", flag, *value);
+  }
+  if (no_keep_results) text += " --no-keep-results";
+  if (exactly_once) text += " --exactly-once";
+  if (emit) text += " --emit " + *emit;
+  if (flush) text += *flush ? " --flush" : " --no-flush";
+  if (is_keyed) text += " --key key";
+  if (is_filtered) text += " --where 'NOT value <=> 7'";
+  return text;
+}
+
+std::string Scenario::csv() const {
+  Events by_line = events;
+  std::sort(by_line.begin(), by_line.end(), [](const Event& a, const Event& b) { return a.line < b.line; });
+  std::string text = has_corrections ? "id,event_time,key,value,__time__,__diff__\n" : "id,event_time,key,value,__time__\n";
+  for (const Event& e : by_line) {
+    text += fmt::format("{},{},{},{},{}{}\n", e.id, e.time, e.key, e.value ? std::to_string(*e.value) : "", e.stamp, has_corrections ? fmt::format(",{}", e.diff) : "");
+  }
+  return text;
+}
+
+}  // namespace windowcli::testing

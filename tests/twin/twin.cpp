@@ -1,0 +1,81 @@
+#include "twin/twin.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace windowcli::testing {
+namespace {
+
+// It sorts as the table does, given that only count windows tie on bounds and key, and are then ordered by number.
+struct Line {
+  WindowName name;
+  std::vector<std::pair<double, std::string>> values;
+
+  bool operator<(const Line& other) const { return std::tie(name, values) < std::tie(other.name, other.values); }
+};
+
+std::multiset<Line> lines_of(const ResultTable& table, const PlainAggregates& aggregates) {
+  std::multiset<Line> lines;
+  for (auto [name, events] : table) {
+    std::sort(events.begin(), events.end(), [](const Event& a, const Event& b) { return std::tie(a.time, a.stamp, a.line) < std::tie(b.time, b.stamp, b.line); });
+    Line line{{name.start, name.end, name.key}};
+    for (const PlainAggregate& aggregate : aggregates) {
+      const std::string text = aggregate.compute(events);
+      line.values.emplace_back(text.empty() ? -1e9 : std::strtod(text.c_str(), nullptr), text);
+    }
+    lines.insert(line);
+  }
+  return lines;
+}
+
+std::string text_of(const Scenario& scenario, const Line& line) {
+  std::string text = fmt::format("{},{}{}", line.name.start, line.name.end, scenario.is_keyed ? ',' + line.name.key : "");
+  for (const auto& [order, value] : line.values) text += value.find(',') == std::string::npos ? ',' + value : ",\"" + value + '"';
+  return text;
+}
+
+}  // namespace
+
+History run_twin(const Scenario& scenario) {
+  if (scenario.is_pathway()) return pathway_twin(scenario);
+  if (scenario.engine == "kafka-streams") return kafka_twin(scenario);
+  if (scenario.engine == "spark") return spark_twin(scenario);
+  if (scenario.engine == "ibm-streams") return ibm_twin(scenario);
+  return scenario.engine == "streamsets" ? streamsets_twin(scenario) : flink_twin(scenario);
+}
+
+std::vector<WindowName> windows_of(const Scenario& scenario, const Event& event, int64_t earliest) {
+  std::vector<WindowName> windows;
+  for (int64_t start = event.time - scenario.size + 1; start <= event.time; ++start) {
+    if ((start - scenario.origin.value_or(0)) % scenario.hop == 0 && start >= earliest) windows.push_back({start, start + scenario.size, scenario.key_of(event)});
+  }
+  return windows;
+}
+
+std::string table_text(const Scenario& scenario, const History& history, const PlainAggregates& aggregates) {
+  std::string text;
+  for (const Line& line : lines_of(history.table, aggregates)) text += text_of(scenario, line) + '\n';
+  return text;
+}
+
+std::string stream_text(const Scenario& scenario, const History& history, const PlainAggregates& aggregates) {
+  std::string text;
+  std::multiset<Line> before;
+  for (const auto& [stamp, table] : history.table_after) {
+    const std::multiset<Line> after = lines_of(table, aggregates);
+    for (const int diff : {-1, 1}) {
+      const std::multiset<Line>& from = diff < 0 ? before : after;
+      const std::multiset<Line>& without = diff < 0 ? after : before;
+      std::vector<Line> changed;
+      std::set_difference(from.begin(), from.end(), without.begin(), without.end(), std::back_inserter(changed));
+      for (const Line& line : changed) {
+        text += fmt::format("{},{},{}\n", text_of(scenario, line), stamp == kInfinity ? "18446744073709551614" : std::to_string(stamp), diff);
+      }
+    }
+    before = after;
+  }
+  return text;
+}
+
+}  // namespace windowcli::testing

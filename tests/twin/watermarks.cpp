@@ -1,0 +1,197 @@
+// Flink, Kafka Streams, Spark and IBM Streams.
+#include <algorithm>
+#include <functional>
+
+#include "twin/twin.h"
+
+namespace windowcli::testing {
+namespace {
+
+using Shape = Scenario::Shape;
+using Test = std::function<bool(const WindowName&)>;
+
+// The state of a job, and the table that its results make.
+struct State {
+  struct Open {
+    Events rows;
+    bool is_unsent = false;
+    std::vector<WindowName> replaces;
+  };
+
+  History history;
+  std::map<WindowName, Open> open;
+
+  void add(const WindowName& window, const Event& row) {
+    open[window].rows.push_back(row);
+    open[window].is_unsent = true;
+  }
+
+  // The window that covers `proposal` and every open one of its key within `reach` of it.
+  WindowName merged(const WindowName& proposal, int64_t reach) const {
+    WindowName all = proposal;
+    for (const auto& [other, state] : open) {
+      if (other.key != proposal.key || other.start > proposal.end + reach || proposal.start > other.end + reach) continue;
+      all.start = std::min(all.start, other.start);
+      all.end = std::max(all.end, other.end);
+    }
+    return all;
+  }
+
+  void add_to_session(const WindowName& session, const Event& row) {
+    Open all;
+    std::erase_if(open, [&](const auto& entry) {
+      const auto& [other, state] = entry;
+      if (other.key != session.key || other.start < session.start || other.end > session.end) return false;
+      all.rows.insert(all.rows.end(), state.rows.begin(), state.rows.end());
+      all.replaces.insert(all.replaces.end(), state.replaces.begin(), state.replaces.end());
+      return true;
+    });
+    open[session] = all;
+    add(session, row);
+  }
+
+  void send(const Test& is_due) {
+    for (auto& [window, state] : open) {
+      if (!state.is_unsent || !is_due(window)) continue;
+      for (const WindowName& old : state.replaces) history.table.erase(old);
+      history.table[window] = state.rows;
+      state = {state.rows, false, {window}};
+    }
+  }
+
+  void forget(const Test& is_expired) {
+    std::erase_if(open, [&](const auto& entry) { return is_expired(entry.first); });
+  }
+
+  void end_batch(const Events& batch) { history.table_after[batch[0].stamp] = history.table; }
+
+  History end(bool flushes) {
+    if (flushes) send([](const WindowName&) { return true; });
+    history.table_after[kInfinity] = history.table;
+    return history;
+  }
+};
+
+// Per key, every step-th row fires the last min(n, seen) rows.
+History count_windows(const Scenario& s) {
+  State state;
+  std::map<std::string, Events> seen;
+  for (const Events& batch : s.batches()) {
+    for (const Event& row : batch) {
+      if (!s.keeps(row)) continue;
+      Events& rows = seen[s.key_of(row)];
+      rows.push_back(row);
+      if (std::ssize(rows) % s.hop != 0) continue;
+      const Events last(rows.end() - std::min(s.size, std::ssize(rows)), rows.end());
+      const auto [low, high] = std::minmax_element(last.begin(), last.end(), [](const Event& a, const Event& b) { return a.time < b.time; });
+      state.history.table[{low->time, high->time, s.key_of(row), row.id}] = last;
+    }
+    state.end_batch(batch);
+  }
+  return state.end(false);
+}
+
+}  // namespace
+
+History flink_twin(const Scenario& s) {
+  if (s.shape == Shape::Count) return count_windows(s);
+  State state;
+  int64_t w = -kInfinity;
+  const Test is_due = [&](const WindowName& window) { return w >= window.end - 1; };
+  const Test is_expired = [&](const WindowName& window) { return window.end - 1 + s.cutoff.value_or(0) <= w; };
+  for (const Events& batch : s.batches()) {
+    for (const Event& row : batch) {
+      if (!s.keeps(row)) continue;
+      const bool is_session = s.shape == Shape::Session;
+      for (const WindowName& window : is_session ? std::vector{state.merged({row.time, row.time + s.size, s.key_of(row)}, 0)} : windows_of(s, row)) {
+        if (is_expired(window)) {
+          state.history.dropped_lines.insert(row.line);
+        } else {
+          is_session ? state.add_to_session(window, row) : state.add(window, row);
+        }
+      }
+      state.send(is_due);
+    }
+    for (const Event& row : batch) w = std::max(w, row.time - s.lag.value_or(0) - (s.engine == "flink-sql" ? 0 : 1));
+    state.send(is_due);
+    state.forget(is_expired);
+    state.end_batch(batch);
+  }
+  return state.end(s.flush.value_or(s.engine != "thingworx"));
+}
+
+History kafka_twin(const Scenario& s) {
+  State state;
+  int64_t c = -kInfinity;
+  const bool is_session = s.shape == Shape::Session;
+  const Test is_closed = [&](const WindowName& window) { return window.end + (is_session ? s.size : 0) <= c; };
+  for (const Events& batch : s.batches()) {
+    for (const Event& row : batch) {
+      if (!s.keeps(row)) continue;
+      c = std::max(c, row.time - s.cutoff.value_or(0));
+      for (const WindowName& window : is_session ? std::vector{state.merged({row.time, row.time, s.key_of(row)}, s.size)} : windows_of(s, row, 0)) {
+        if (is_session ? window.end + s.size < c : is_closed(window)) {
+          state.history.dropped_lines.insert(row.line);
+        } else {
+          is_session ? state.add_to_session(window, row) : state.add(window, row);
+        }
+      }
+      state.send([&](const WindowName& window) { return s.emit != "final" || is_closed(window); });
+      state.forget(is_closed);
+    }
+    state.end_batch(batch);
+  }
+  return state.end(s.flush.value_or(false));
+}
+
+History spark_twin(const Scenario& s) {
+  State state;
+  int64_t w = s.lag ? 0 : -kInfinity;
+  const Test has_ended = [&](const WindowName& window) { return window.end <= w; };
+  const bool is_session = s.shape == Shape::Session;
+  for (const Events& batch : s.batches()) {
+    int64_t next_w = w;
+    for (const Event& row : batch) {
+      if (!s.keeps(row)) continue;
+      for (const WindowName& window : is_session ? std::vector<WindowName>{{row.time, row.time + s.size, s.key_of(row)}} : windows_of(s, row)) {
+        if (has_ended(window) || window.start == window.end) {
+          state.history.dropped_lines.insert(row.line);
+        } else {
+          is_session ? state.add_to_session(state.merged(window, 0), row) : state.add(window, row);
+        }
+      }
+      if (s.lag) next_w = std::max(next_w, row.time - *s.lag);
+    }
+    w = next_w;
+    state.send([&](const WindowName& window) { return s.emit == "updates" || has_ended(window); });
+    state.forget(has_ended);
+    state.end_batch(batch);
+  }
+  return state.end(s.flush.value_or(false));
+}
+
+History ibm_twin(const Scenario& s) {
+  State state;
+  int64_t w = -kInfinity;
+  const int64_t cutoff = s.cutoff.value_or(0);
+  for (const Events& batch : s.batches()) {
+    for (const Event& row : batch) {
+      for (const WindowName& pane : s.keeps(row) ? windows_of(s, row) : std::vector<WindowName>()) {
+        if (row.time < w - cutoff) {
+          state.history.dropped_lines.insert(row.line);
+        } else {
+          state.add(pane, row);
+        }
+      }
+      const int64_t candidate = row.time - s.lag.value_or(0);
+      if (candidate <= w || candidate - w < s.watermark_gap.value_or(0)) continue;
+      w = candidate;
+      state.send([&](const WindowName& pane) { return w >= pane.end; });
+      state.forget([&](const WindowName& pane) { return w >= pane.end + cutoff; });
+    }
+    state.end_batch(batch);
+  }
+  return state.end(s.flush.value_or(false));
+}
+
+}  // namespace windowcli::testing
