@@ -12,7 +12,8 @@ namespace {
 
 using Shape = Scenario::Shape;
 
-Outcome run(const Sandbox& box, const std::string& command, const Scenario& scenario, const std::string& flags) {
+Outcome run(const Sandbox& box, const std::string& command, const Scenario& scenario,
+            const std::string& flags) {
   Outcome outcome = box.run(command, scenario.csv(), scenario.flags() + ' ' + flags);
   expect(outcome.status < 2, scenario.text() + outcome.err);
   return outcome;
@@ -33,7 +34,8 @@ TEST_CASE("explain's verdicts add up to replay's counts") {
       Scenario scenario = draw_scenario(engine);
       scenario.flush = true;
       scenario.no_keep_results = false;
-      // A Kafka session on the edge of its grace is sent but not stored, and the next such result replaces it.
+      // A Kafka session on the edge of its grace is sent but not stored, and the next such result replaces
+      // it.
       if (engine == "kafka-streams" && scenario.shape == Shape::Session) scenario.cutoff = 1000;
       std::map<int64_t, int> diffs;
       for (const Event& event : scenario.events) diffs[event.line] = event.diff;
@@ -43,11 +45,14 @@ TEST_CASE("explain's verdicts add up to replay's counts") {
       const bool by_window = scenario.shape != Shape::Session || !scenario.has_corrections;
       for (const Names& row : rows_of(run(box, "explain", scenario, "--format csv").out)) {
         const int64_t line = std::stoll(row[0]);
-        if (row[5].starts_with("counted")) balance[by_window ? Names{row[3], row[4]} : Names{}] += diffs.at(line);
+        if (row[5].starts_with("counted"))
+          balance[by_window ? Names{row[3], row[4]} : Names{}] += diffs.at(line);
         if (row[5] == "dropped") dropped.insert(line);
       }
-      for (const Names& row : rows_of(run(box, "replay", scenario, "--format csv").out)) balance[by_window ? Names{row[0], row[1]} : Names{}] -= std::stoll(row.back());
-      for (const auto& [window, count] : balance) expect(count == 0, join(window, ",") + " in " + scenario.text());
+      for (const Names& row : rows_of(run(box, "replay", scenario, "--format csv").out))
+        balance[by_window ? Names{row[0], row[1]} : Names{}] -= std::stoll(row.back());
+      for (const auto& [window, count] : balance)
+        expect(count == 0, join(window, ",") + " in " + scenario.text());
       expect(dropped == run_twin(scenario).dropped_lines, scenario.text());
     }));
   }
@@ -64,7 +69,9 @@ TEST_CASE("what explain says would keep a row does, and for fixed windows one le
       if (remedy == std::string::npos) continue;
       const auto words = split(std::string_view(story).substr(remedy + 4), ' ');
       const int64_t value = std::stoll(std::string(words[2]));
-      const auto drops = [&](int64_t tried) { return run_twin(with_setting(scenario, words[0], tried)).dropped_lines.contains(line); };
+      const auto drops = [&](int64_t tried) {
+        return run_twin(with_setting(scenario, words[0], tried)).dropped_lines.contains(line);
+      };
       expect(!drops(value) && (scenario.shape != Shape::Grid || drops(value - 1)), story + scenario.text());
       ++remedies;
     }
@@ -75,22 +82,29 @@ TEST_CASE("what explain says would keep a row does, and for fixed windows one le
 TEST_CASE("tune's figures are true, and its recommendation is the smallest that meets the limit") {
   const Sandbox box;
   CHECK(holds_for(400, [&] {
-    const Scenario scenario = draw_scenario(pick<std::string>({"pathway-0.16", "pathway", "flink", "flink-sql", "kafka-streams", "spark", "ibm-streams"}));
+    const Scenario scenario = draw_scenario(pick<std::string>(
+        {"pathway-0.16", "pathway", "flink", "flink-sql", "kafka-streams", "spark", "ibm-streams"}));
     if (scenario.shape == Shape::Count || (scenario.shape == Shape::Session && scenario.is_pathway())) return;
     const int64_t allowed = draw(0, 3);
     const bool varies_cutoff = (scenario.engine == "flink" || scenario.engine == "ibm-streams") && one_in(2);
-    const Outcome tuned = run(box, "tune", scenario, fmt::format("--format csv --max-loss {} {}", allowed, varies_cutoff ? "--vary cutoff" : ""));
+    const Outcome tuned =
+        run(box, "tune", scenario,
+            fmt::format("--format csv --max-loss {} {}", allowed, varies_cutoff ? "--vary cutoff" : ""));
     const std::vector<Names> rows = rows_of(tuned.out);
-    const auto drops = [&](int64_t value) { return std::ssize(run_twin(with_setting(scenario, rows[0][0], value)).dropped_lines); };
+    const auto drops = [&](int64_t value) {
+      return std::ssize(run_twin(with_setting(scenario, rows[0][0], value)).dropped_lines);
+    };
     int recommended = 0;
     for (const Names& row : rows) {
       const int64_t value = std::stoll(row[1]);
       expect(drops(value) == std::stoll(row[2]), tuned.out + scenario.text());
       if (row[3] != "true") continue;
       ++recommended;
-      expect(drops(value) <= allowed && (value == 0 || drops(value - 1) > allowed), tuned.out + scenario.text());
+      expect(drops(value) <= allowed && (value == 0 || drops(value - 1) > allowed),
+             tuned.out + scenario.text());
     }
-    expect(recommended == (drops(1000) <= allowed ? 1 : 0) && tuned.status == 1 - recommended, tuned.out + scenario.text());
+    expect(recommended == (drops(1000) <= allowed ? 1 : 0) && tuned.status == 1 - recommended,
+           tuned.out + scenario.text());
   }));
 }
 
@@ -102,9 +116,11 @@ TEST_CASE("compare says no exactly when the replays differ, and then gives a rea
     const auto change = pick<std::string>({"--batch all", "--batch 2", "--where \"value > 0\""});
     Scenario changed = scenario;
     changed.is_filtered &= change.starts_with("--batch");
-    const bool differ = run(box, "replay", scenario, view + " --format csv").out != run(box, "replay", changed, view + " --format csv " + change).out;
+    const bool differ = run(box, "replay", scenario, view + " --format csv").out !=
+                        run(box, "replay", changed, view + " --format csv " + change).out;
     const Outcome compared = run(box, "compare", scenario, fmt::format("{} --with '{}'", view, change));
-    expect(compared.status == (differ ? 1 : 0) && contains(compared.out, "; under ") == differ, compared.out + scenario.text());
+    expect(compared.status == (differ ? 1 : 0) && contains(compared.out, "; under ") == differ,
+           compared.out + scenario.text());
   }));
 }
 
@@ -115,9 +131,13 @@ TEST_CASE("a plot marks every row, and as many drops as the replay has") {
     scenario.is_filtered = false;
     run(box, "plot", scenario, "-o " + box.path("plot.html"));
     const std::string page = box.read("plot.html");
-    const auto count = [&](std::string_view part) { return (page.size() - replace_all(page, part, "").size()) / part.size(); };
+    const auto count = [&](std::string_view part) {
+      return (page.size() - replace_all(page, part, "").size()) / part.size();
+    };
     expect(count("class=\"row ") == scenario.events.size(), scenario.text());
-    expect(count("class=\"row dropped") + count("class=\"row partly") == run_twin(scenario).dropped_lines.size(), scenario.text());
+    expect(
+        count("class=\"row dropped") + count("class=\"row partly") == run_twin(scenario).dropped_lines.size(),
+        scenario.text());
   }));
 }
 

@@ -4,15 +4,20 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "golden/page_runner.h"
 #include "support/sandbox.h"
 
 namespace windowcli::testing {
 namespace {
 
-const std::string kPage = "## A late row\n<!-- file: in.md -->\n| event_time |\n|---|\n| 12 |\n| 3 |\n\n```console\n"
-                          "$ windowcli replay in.md --tumbling 10 --cutoff 0 --format csv\nwindow_start,window_end,count\n10,20,1\n```\n";
+const std::string kPage =
+    "## A late row\n<!-- file: in.md -->\n| event_time |\n|---|\n| 12 |\n| 3 |\n\n```console\n"
+    "$ windowcli replay in.md --tumbling 10 --cutoff 0 --format "
+    "csv\nwindow_start,window_end,count\n10,20,1\n```\n";
 
-std::string page_running(std::string_view command) { return replace_all(kPage, "windowcli replay in.md", command); }
+std::string page_running(std::string_view command) {
+  return replace_all(kPage, "windowcli replay in.md", command);
+}
 
 }  // namespace
 
@@ -24,31 +29,65 @@ TEST_CASE("the README, the manual and the golden cases are true") {
 
 TEST_CASE("the manual lists every flag, engine and function as the tool does") {
   const Sandbox box;
-  const auto manual = [](std::string_view page) { return read_file(fmt::format("{}/docs/{}", WINDOWCLI_ROOT, page)); };
+  const auto manual = [](std::string_view page) {
+    return read_file(fmt::format("{}/docs/{}", WINDOWCLI_ROOT, page));
+  };
   CHECK(contains(manual("engines.md"), box.shell("windowcli engines --format markdown").out));
   CHECK(contains(manual("functions.md"), box.shell("windowcli functions --format markdown").out));
   CHECK(manual("flags.md") == box.shell("windowcli generate markdown").out);
 }
 
+// A comment "plot: INPUT SETTINGS" stands above each picture. UPDATE_PLOTS=1 ./dev test draws them again.
+TEST_CASE("the pictures in the manual are what plot draws") {
+  constexpr std::string_view kMark = "<!-- plot: ";
+  int pictures = 0;
+  for (const std::string& path : find_pages({WINDOWCLI_ROOT "/README.md", WINDOWCLI_ROOT "/docs"})) {
+    const std::string page = read_file(path);
+    for (size_t at = page.find(kMark); at != std::string::npos; at = page.find(kMark, at + 1), ++pictures) {
+      const auto between = [&](std::string_view open, std::string_view close) {
+        const size_t begin = page.find(open, at) + open.size();
+        return page.substr(begin, page.find(close, begin) - begin);
+      };
+      const Sandbox box;
+      for (const PageFile& file : parse_page(page).files) box.write(file.name, file.content);
+      const std::string drawn =
+          box.shell("ln -s \"$ROOT/testdata\"; windowcli plot -o - " + between(kMark, "-->")).out;
+      const std::string picture = path.substr(0, path.rfind('/') + 1) + between("](", ")");
+      if (std::getenv("UPDATE_PLOTS") != nullptr) write_file(picture, drawn);
+      CAPTURE(picture);
+      CHECK((read_file(picture) == drawn));
+    }
+  }
+  CHECK(pictures > 0);
+}
+
 TEST_CASE("output is written whole or not at all, and never over the input") {
   const Sandbox box;
   box.write("out.csv", "precious");
-  REQUIRE(box.shell("{ echo event_time; seq 100000; } >in.csv; ln -s in.csv link.csv; { cat in.csv; echo soon; } >bad.csv").status == 0);
+  REQUIRE(box.shell("{ echo event_time; seq 100000; } >in.csv; ln -s in.csv link.csv; { cat in.csv; echo "
+                    "soon; } >bad.csv")
+              .status == 0);
   const std::string input = box.read("in.csv");
 
-  CHECK(box.shell("windowcli replay bad.csv --tumbling 1 --cutoff 0 --stream").is_refusal_with({"line 100002", "soon"}));
+  CHECK(box.shell("windowcli replay bad.csv --tumbling 1 --cutoff 0 --stream")
+            .is_refusal_with({"line 100002", "soon"}));
   CHECK(box.shell("windowcli replay bad.csv --tumbling 1 --cutoff 0 -o out.csv").is_refusal_with({"soon"}));
-  CHECK(box.shell("windowcli replay bad.csv --tumbling 1 --expect out.csv --update").is_refusal_with({"soon"}));
-  CHECK(box.shell("ulimit -f 64; windowcli replay in.csv --tumbling 1 -o out.csv").is_refusal_with({"cannot write out.csv"}));
+  CHECK(
+      box.shell("windowcli replay bad.csv --tumbling 1 --expect out.csv --update").is_refusal_with({"soon"}));
+  CHECK(box.shell("ulimit -f 64; windowcli replay in.csv --tumbling 1 -o out.csv")
+            .is_refusal_with({"cannot write out.csv"}));
   CHECK(box.read("out.csv") == "precious");
   CHECK(box.shell("ls -A | grep -c windowcli").out == "0\n");
 
-  for (const std::string flags : {"in.csv -o in.csv", "in.csv -o link.csv", "-o in.csv <in.csv", "link.csv --expect in.csv --update"}) {
+  for (const std::string flags :
+       {"in.csv -o in.csv", "in.csv -o link.csv", "-o in.csv <in.csv", "link.csv --expect in.csv --update"}) {
     CHECK(box.shell("windowcli replay --tumbling 1 " + flags).is_refusal_with({"overwrite the input"}));
   }
   CHECK((box.read("in.csv") == input));
 
-  CHECK(box.shell("chmod 640 out.csv; ln -s out.csv to.csv; windowcli replay in.csv --tumbling 1000000 -o to.csv; stat -c %a out.csv").out == "640\n");
+  CHECK(box.shell("chmod 640 out.csv; ln -s out.csv to.csv; windowcli replay in.csv --tumbling 1000000 -o "
+                  "to.csv; stat -c %a out.csv")
+            .out == "640\n");
   CHECK(box.read("out.csv") == "window_start,window_end,count\n0,1000000,100000\n");
 }
 
@@ -56,15 +95,19 @@ TEST_CASE("a failed write is an error, and a closed pipe is not") {
   const Sandbox box;
   REQUIRE(box.shell("{ echo event_time; seq 200000; } >in.csv").status == 0);
   CHECK(box.shell("windowcli replay in.csv --tumbling 1 >/dev/full").is_refusal_with({"No space left"}));
-  CHECK(box.shell("windowcli replay in.csv --tumbling 1 -o nowhere/out.csv").is_refusal_with({"nowhere/out.csv"}));
+  CHECK(box.shell("windowcli replay in.csv --tumbling 1 -o nowhere/out.csv")
+            .is_refusal_with({"nowhere/out.csv"}));
   CHECK(box.shell("TMPDIR=nowhere windowcli replay in.csv --tumbling 1").is_refusal_with({"TMPDIR"}));
-  CHECK(box.shell("set -o pipefail; windowcli replay in.csv --tumbling 1 --format csv | head -1") == Outcome{0, "window_start,window_end,count\n", ""});
+  CHECK(box.shell("set -o pipefail; windowcli replay in.csv --tumbling 1 --format csv | head -1") ==
+        Outcome{0, "window_start,window_end,count\n", ""});
 }
 
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which reserve far more than any cap
 TEST_CASE("memory follows the open windows, and running out of it is a message") {
   const Sandbox box;
-  const std::string replay = "ulimit -v 150000; { echo event_time,key; seq 1500000 | sed 's/.*/&,key number &/'; } | windowcli replay --threads 1 --key key --quiet -o out.csv ";
+  const std::string replay =
+      "ulimit -v 150000; { echo event_time,key; seq 1500000 | sed 's/.*/&,key number &/'; } | windowcli "
+      "replay --threads 1 --key key --quiet -o out.csv ";
   CHECK(box.shell(replay + "--tumbling 10 --cutoff 0 --stream").status == 0);
   CHECK(box.shell(replay + "--session 5 --engine flink").status == 0);
   CHECK(box.shell(replay + "--tumbling 10 --stream").is_refusal_with({"out of memory"}));
@@ -79,7 +122,8 @@ TEST_CASE("a failing case shows its place and its cells, and --update changes no
     const Outcome failed = box.shell("windowcli test page.md --junit report.xml");
     CHECK(failed.status == 1);
     CHECK(failed.out.starts_with("page.md:11: FAILED: A late row\n"));
-    CHECK(failed.out.ends_with("    - 10,20,2\n    + 10,20,1\n            ^\n    - 30,40,1\n0 passed, 1 failed\n"));
+    CHECK(failed.out.ends_with(
+        "    - 10,20,2\n    + 10,20,1\n            ^\n    - 30,40,1\n0 passed, 1 failed\n"));
     CHECK(contains(box.read("report.xml"), R"(tests="1" failures="1" errors="0")"));
 
     CHECK(box.shell("windowcli test . --update").status == 0);
@@ -94,14 +138,20 @@ TEST_CASE("a page that reaches outside, or is broken, never passes") {
   box.write("secret.csv", "event_time\n12\n");
   REQUIRE(box.shell("mkdir pages; ln -s ../secret.csv pages/link.csv").status == 0);
   const std::string outside = box.path("written");
-  for (const std::string& page : Names{
-           page_running("touch " + outside), page_running("windowcli --version; touch " + outside), page_running("windowcli replay $(touch " + outside + ")"),
-           page_running("windowcli replay in.md > " + outside), page_running("windowcli replay in.md -o " + outside),
-           page_running("windowcli replay in.md -o../written"), page_running("windowcli replay in.md --update --expect=" + outside),
-           page_running("windowcli replay " + box.path("secret.csv")), page_running("windowcli replay link.csv"), page_running("windowcli replay other.md"),
-           page_running("windowcli replay -"), page_running("windowcli replay 'in.md"), page_running("windowcli rplay in.md"),
-           replace_all(kPage, "file: in.md", "file: " + outside), replace_all(kPage, "file: in.md", "file: ../written"),
-           replace_all(kPage, "-->\n", "-->\nProse.\n"), replace_all(kPage, "$ ", ""), kPage.substr(0, kPage.size() - 4)}) {
+  for (const std::string& page :
+       Names{page_running("touch " + outside), page_running("windowcli --version; touch " + outside),
+             page_running("windowcli replay $(touch " + outside + ")"),
+             page_running("windowcli replay in.md > " + outside),
+             page_running("windowcli replay in.md -o " + outside),
+             page_running("windowcli replay in.md -o../written"),
+             page_running("windowcli replay in.md --update --expect=" + outside),
+             page_running("windowcli replay " + box.path("secret.csv")),
+             page_running("windowcli replay link.csv"), page_running("windowcli replay other.md"),
+             page_running("windowcli replay -"), page_running("windowcli replay 'in.md"),
+             page_running("windowcli rplay in.md"), replace_all(kPage, "file: in.md", "file: " + outside),
+             replace_all(kPage, "file: in.md", "file: ../written"),
+             replace_all(kPage, "-->\n", "-->\nProse.\n"), replace_all(kPage, "$ ", ""),
+             kPage.substr(0, kPage.size() - 4)}) {
     CAPTURE(page);
     box.write("pages/page.md", page);
     const Outcome outcome = box.shell("TMPDIR=$PWD windowcli test pages --update");
@@ -131,7 +181,11 @@ TEST_CASE("colour is off unless it is asked for") {
 TEST_CASE("the completions of bash offer commands, flags and choices") {
   const Sandbox box;
   const auto offers = [&](std::string_view words) {
-    return box.shell(fmt::format(R"(source <(windowcli generate bash); COMP_WORDS=({}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _windowcli; echo "${{COMPREPLY[*]}}")", words)).out;
+    return box
+        .shell(fmt::format(
+            R"(source <(windowcli generate bash); COMP_WORDS=({}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _windowcli; echo "${{COMPREPLY[*]}}")",
+            words))
+        .out;
   };
   CHECK(offers("windowcli rep") == "replay\n");
   CHECK(offers("windowcli tune --max") == "--max-loss\n");

@@ -22,7 +22,8 @@ std::string draw_text(std::string_view alphabet, int64_t longest) {
 
 // Mostly as it is; sometimes with one byte wrong.
 std::string with_slips(std::string text) {
-  if (!text.empty() && one_in(3)) text[draw(0, std::ssize(text) - 1)] = pick({'0', '9', '-', '.', ':', '/', ' ', 'Z', 'e', '+', '\xB0'});
+  if (!text.empty() && one_in(3))
+    text[draw(0, std::ssize(text) - 1)] = pick({'0', '9', '-', '.', ':', '/', ' ', 'Z', 'e', '+', '\xB0'});
   return text;
 }
 
@@ -34,13 +35,15 @@ std::string read_with_scanner(const std::string& path, size_t chunk_size) {
   while (const std::optional<Chunk> chunk = table.next_chunk()) {
     const Cells cells = table.format().split(*chunk, std::vector<size_t>{0, 1, 2});
     for (const BadRow& row : cells.bad_rows) rows += row.describe("") + '\n';
-    for (size_t row = 0; row < cells.size(); ++row) rows += fmt::format("{}|{}|{}\n", cells.columns[0][row], cells.columns[1][row], cells.columns[2][row]);
+    for (size_t row = 0; row < cells.size(); ++row)
+      rows += fmt::format("{}|{}|{}\n", cells.columns[0][row], cells.columns[1][row], cells.columns[2][row]);
   }
   return rows;
 }
 
 std::string read_with_library(const std::string& text) {
-  io::CSVReader<3, io::trim_chars<>, io::double_quote_escape<',', '"'>> reader("input", text.data(), text.data() + text.size());
+  io::CSVReader<3, io::trim_chars<>, io::double_quote_escape<',', '"'>> reader("input", text.data(),
+                                                                               text.data() + text.size());
   reader.read_header(io::ignore_no_column, "a", "b", "c");
   std::string rows;
   for (std::string a, b, c; reader.read_row(a, b, c);) rows += fmt::format("{}|{}|{}\n", a, b, c);
@@ -54,7 +57,10 @@ TEST_CASE("the CSV scanner reads what fast-cpp-csv-parser does, wherever its blo
   CHECK(holds_for(150, [&] {
     const auto line_end = pick<std::string>({"\n", "\r\n"});
     const bool has_quotes = !one_in(3);
-    const auto draw_cell = [&] { return has_quotes && one_in(2) ? '"' + replace_all(draw_text("ab,\"~ ", 70), "\"", "\"\"") + '"' : draw_text("ab 1", 9); };
+    const auto draw_cell = [&] {
+      return has_quotes && one_in(2) ? '"' + replace_all(draw_text("ab,\"~ ", 70), "\"", "\"\"") + '"'
+                                     : draw_text("ab 1", 9);
+    };
     std::string text = "a,b,c" + line_end;
     for (int64_t rows = draw(0, 30); rows > 0; --rows) {
       text += draw_cell() + ",x,";
@@ -62,7 +68,8 @@ TEST_CASE("the CSV scanner reads what fast-cpp-csv-parser does, wherever its blo
     }
     // The library cannot read a line break inside quotes, so it is given a ~ in the place of each.
     box.write("input.csv", replace_all(text, "~", line_end));
-    expect_equal(read_with_scanner(box.path("input.csv"), draw(1, 200)), replace_all(read_with_library(text), "~", "\n"), text);
+    expect_equal(read_with_scanner(box.path("input.csv"), draw(1, 200)),
+                 replace_all(read_with_library(text), "~", line_end), text);
   }));
 }
 
@@ -71,17 +78,22 @@ TEST_CASE("the vector scanner equals the portable one") {
   const ByteScanner& plain = portable_scanner();
   CHECK(holds_for(300, [&] {
     Arena arena;
-    const std::string_view text = arena.copy(draw_text(one_in(2) ? std::string_view("ab,\"\n\0\xC3", 7) : "abcdefgh,\n", 300));
+    const std::string_view text =
+        arena.copy(draw_text(one_in(2) ? std::string_view("ab,\"\n\0\xC3", 7) : "abcdefgh,\n", 300));
     arena.copy(",,,,\n\n\"\"");  // what lies past the end must not count
     std::vector<uint32_t> a(text.size() + kReadPadding);
     std::vector<uint32_t> b(a.size());
     a.resize(quick.find(text, {',', '\n', '"'}, a.data()));
     b.resize(plain.find(text, {',', '\n', '"'}, b.data()));
     expect(a == b && quick.census(text) == plain.census(text), std::string(text));
-    expect(std::ssize(b) == std::count_if(text.begin(), text.end(), [](char c) { return contains(",\n\"", c); }), std::string(text));
+    expect(
+        std::ssize(b) == std::count_if(text.begin(), text.end(), [](char c) { return contains(",\n\"", c); }),
+        std::string(text));
 
     std::vector<std::string_view> cells(draw(0, 14));
-    for (std::string_view& cell : cells) cell = arena.copy(one_in(6) ? with_slips(draw_text("0123456789", 18)) : '1' + draw_text("0123456789", 15));
+    for (std::string_view& cell : cells)
+      cell =
+          arena.copy(one_in(6) ? with_slips(draw_text("0123456789", 18)) : '1' + draw_text("0123456789", 15));
     std::vector<int64_t> expected;
     for (const std::string_view cell : cells) {
       if (!all_digits(cell) || cell.size() > 16) break;
@@ -100,34 +112,45 @@ TEST_CASE("the quick readers of numbers and date-times agree with the full parse
   int quickly_read = 0;
   CHECK(holds_for(2000, [&] {
     Arena arena;
-    const std::string_view number = arena.copy(with_slips(pick<std::string>({"", "-"}) + draw_text("0123456789", 19) + (one_in(2) ? '.' + draw_text("0123456789", 6) : "")));
-    if (int64_t whole = 0; quick_integer(number, whole)) expect(parse_integer(number) == whole, std::string(number));
-    if (Int128 units = 0; quick_decimal(number, 20, 5, units)) expect(in_units(parse_number(number).value_or(Number{1, 99}), 5) == units, std::string(number));
+    const std::string_view number =
+        arena.copy(with_slips(pick<std::string>({"", "-"}) + draw_text("0123456789", 19) +
+                              (one_in(2) ? '.' + draw_text("0123456789", 6) : "")));
+    if (int64_t whole = 0; quick_integer(number, whole))
+      expect(parse_integer(number) == whole, std::string(number));
+    if (Int128 units = 0; quick_decimal(number, 20, 5, units))
+      expect(in_units(parse_number(number).value_or(Number{1, 99}), 5) == units, std::string(number));
 
-    const std::string_view text = arena.copy(with_slips(fmt::format("{}-02-{}T{:02}:59:{:02}{}{}", pick({1900, 2024}), draw(27, 30), draw(22, 24), draw(55, 60),
-                                                                    one_in(2) ? '.' + draw_text("0123456789", 11) : "", pick<std::string>({"", "Z", "+01:00"}))));
+    const std::string_view text = arena.copy(with_slips(fmt::format(
+        "{}-02-{}T{:02}:59:{:02}{}{}", pick({1900, 2024}), draw(27, 30), draw(22, 24), draw(55, 60),
+        one_in(2) ? '.' + draw_text("0123456789", 11) : "", pick<std::string>({"", "Z", "+01:00"}))));
     QuickIsoReader::Time time{};
     if (!iso.read(text, time)) return;
     ++quickly_read;
     const std::optional<DateTime> full = parse_date_time(text);
-    expect(full && full->seconds == time.seconds && full->offset == (time.is_utc ? std::optional(0) : std::nullopt) &&
-               full->nanos == time.fraction * kPowersOfTen[kNanoDigits - time.fraction_digits], std::string(text));
+    expect(full && full->seconds == time.seconds &&
+               full->offset == (time.is_utc ? std::optional(0) : std::nullopt) &&
+               full->nanos == time.fraction * kPowersOfTen[kNanoDigits - time.fraction_digits],
+           std::string(text));
   }));
   CHECK(quickly_read > 100);
 }
 
-TEST_CASE("a sort that spills to disk equals a stable sort in memory") {
+TEST_CASE("the sorter, by radix or through the disk, equals a stable sort") {
   CHECK(holds_for(100, [&] {
-    Sorter sorter(compare_rows, draw(1, 400));
-    std::vector<std::pair<int64_t, std::string>> items(draw(0, 60));
+    Sorter sorter(compare_rows, one_in(2) ? draw(1, 400) : Sorter::kDefaultMemory);
+    const int64_t last_rank = draw(0, 1);
+    std::vector<std::pair<int64_t, std::string>> items(draw(0, 150));
     for (auto& [rank, text] : items) {
-      rank = draw(0, 2);
+      rank = draw(0, last_rank);
       text = draw_text("-.019ex", 4) + kCellBreak + draw_text("12", 1);
       sorter.add({rank, 0, first_cell_rank(text)}, text);
     }
-    std::stable_sort(items.begin(), items.end(), [](const auto& a, const auto& b) { return a.first != b.first ? a.first < b.first : compare_rows(a.second, b.second) < 0; });
+    std::stable_sort(items.begin(), items.end(), [](const auto& a, const auto& b) {
+      return a.first != b.first ? a.first < b.first : compare_rows(a.second, b.second) < 0;
+    });
     std::vector<std::pair<int64_t, std::string>> sorted;
-    sorter.drain([&](const Sorter::Rank& rank, std::string_view text) { sorted.emplace_back(rank.first, text); });
+    sorter.drain(
+        [&](const Sorter::Rank& rank, std::string_view text) { sorted.emplace_back(rank.first, text); });
     expect(sorted == items, "the orders differ");
   }));
 }

@@ -27,25 +27,35 @@ std::string many(std::string_view row) {
 TEST_CASE("a file gives the same result however it was saved or packed") {
   const Sandbox box;
   box.write("clean.csv", kClean);
-  for (const std::string save : {"cat", "head -c -1", "sed 's/$/\\r/'", "tr '\\n' '\\r'", "sed '1s/^/\\xEF\\xBB\\xBF/'", "iconv -f utf-8 -t utf-16",
-                                 "iconv -f utf-8 -t utf-16be", "iconv -f utf-8 -t utf-32", "iconv -f utf-8 -t cp1252", "gzip", "zstd",
-                                 "iconv -f utf-8 -t utf-16 | gzip", "{ read -r header; echo $header | gzip; gzip; }"}) {
+  for (const std::string save :
+       {"cat", "head -c -1", "sed 's/$/\\r/'", "tr '\\n' '\\r'", "sed '1s/^/\\xEF\\xBB\\xBF/'",
+        "iconv -f utf-8 -t utf-16", "iconv -f utf-8 -t utf-16be", "iconv -f utf-8 -t utf-32",
+        "iconv -f utf-8 -t cp1252", "gzip", "zstd", "iconv -f utf-8 -t utf-16 | gzip",
+        "{ read -r header; echo $header | gzip; gzip; }"}) {
     CAPTURE(save);
-    CHECK(box.shell(fmt::format("cat clean.csv | {} >saved; windowcli replay saved {}", save, kFlags)) == kAnswer);
+    CHECK(box.shell(fmt::format("cat clean.csv | {} >saved; windowcli replay saved {}", save, kFlags)) ==
+          kAnswer);
     CHECK(box.shell("cat saved | windowcli replay " + kFlags) == kAnswer);
   }
-  CHECK(box.shell("iconv -f utf-8 -t cp850 clean.csv | windowcli replay --encoding cp850 " + kFlags) == kAnswer);
+  CHECK(box.shell("iconv -f utf-8 -t cp850 clean.csv | windowcli replay --encoding cp850 " + kFlags) ==
+        kAnswer);
 }
 
 TEST_CASE("what is no table is named for what it is") {
   const Sandbox box;
   box.write("big.csv", kClean + many("1,Oslo,1\n"));
-  CHECK(box.shell("gzip <big.csv | head -c -20 | windowcli replay " + kFlags).is_refusal_with({"gzip", "cut off"}));
-  CHECK(box.shell("zstd <big.csv | head -c -5 | windowcli replay " + kFlags).is_refusal_with({"zstd", "cut off"}));
+  CHECK(box.shell("gzip <big.csv | head -c -20 | windowcli replay " + kFlags)
+            .is_refusal_with({"gzip", "cut off"}));
+  CHECK(box.shell("zstd <big.csv | head -c -5 | windowcli replay " + kFlags)
+            .is_refusal_with({"zstd", "cut off"}));
   CHECK(box.shell("windowcli replay . " + kFlags).is_refusal_with({"folder"}));
   CHECK(box.shell("windowcli replay missing.csv " + kFlags).is_refusal_with({"missing.csv", "No such file"}));
   CHECK(box.run("replay", "", kFlags).is_refusal_with({"empty"}));
-  CHECK(box.run("replay", "\x7F" "ELF\2\1\1\0\0\0\0\0"s, kFlags).is_refusal_with({"binary"}));
+  CHECK(box.run("replay",
+                "\x7F"
+                "ELF\2\1\1\0\0\0\0\0"s,
+                kFlags)
+            .is_refusal_with({"binary"}));
   CHECK(box.run("replay", "PK\3\4rest", kFlags).is_refusal_with({"binary", "spreadsheet"}));
   CHECK(box.run("replay", kClean + "13,K\xF6ln,1\n", kFlags).is_refusal_with({"line 5", "--encoding"}));
 }
@@ -53,14 +63,26 @@ TEST_CASE("what is no table is named for what it is") {
 TEST_CASE("each limit is a clear refusal") {
   const Sandbox box;
   CHECK(box.run("replay", kClean + std::string(17 << 20, 'x'), kFlags).is_refusal_with({"line 5", "16 MiB"}));
-  CHECK(box.shell("{ echo event_time,note; echo '1,\"open'; yes \"2,$(seq -s ' ' 300)\"; } | windowcli replay --tumbling 1").is_refusal_with({"line 2", "quote"}));
-  CHECK(box.run("replay", "event_time" + replace_all(std::string(100'001, ','), ",", ",c") + '\n', "--tumbling 1").is_refusal_with({"100,000"}));
-  CHECK(box.run("replay", "{\"event_time\":1}\n{\"a\":" + std::string(5000, '[') + std::string(5000, ']') + "}\n", "--tumbling 1").is_refusal_with({"line 2", "200"}));
-  for (const auto& [before, after] : {std::pair("(", ")"), {"NOT ", ""}, {"-", ""}, {"abs(", ")"}, {"", "+1"}}) {
-    const std::string condition = replace_all(std::string(5000, '#'), "#", before) + "value" + replace_all(std::string(5000, '#'), "#", after) + " > 0";
-    CHECK(box.run("replay", kClean, fmt::format("--tumbling 1 --where '1 = 1 AND {}'", condition)).is_refusal_with({"200"}));
+  CHECK(box.shell("{ echo event_time,note; echo '1,\"open'; yes \"2,$(seq -s ' ' 300)\"; } | windowcli "
+                  "replay --tumbling 1")
+            .is_refusal_with({"line 2", "quote"}));
+  CHECK(box.run("replay", "event_time" + replace_all(std::string(100'001, ','), ",", ",c") + '\n',
+                "--tumbling 1")
+            .is_refusal_with({"100,000"}));
+  CHECK(box.run("replay",
+                "{\"event_time\":1}\n{\"a\":" + std::string(5000, '[') + std::string(5000, ']') + "}\n",
+                "--tumbling 1")
+            .is_refusal_with({"line 2", "200"}));
+  for (const auto& [before, after] :
+       {std::pair("(", ")"), {"NOT ", ""}, {"-", ""}, {"abs(", ")"}, {"", "+1"}}) {
+    const std::string condition = replace_all(std::string(5000, '#'), "#", before) + "value" +
+                                  replace_all(std::string(5000, '#'), "#", after) + " > 0";
+    CHECK(box.run("replay", kClean, fmt::format("--tumbling 1 --where '1 = 1 AND {}'", condition))
+              .is_refusal_with({"200"}));
   }
-  CHECK(box.run("replay", kClean, kFlags + " --where '" + std::string(190, '(') + "value > 0" + std::string(190, ')') + "'") == kAnswer);
+  CHECK(box.run("replay", kClean,
+                kFlags + " --where '" + std::string(190, '(') + "value > 0" + std::string(190, ')') + "'") ==
+        kAnswer);
 }
 
 TEST_CASE("what the last line shows counts as if it had been known from the start") {
@@ -80,9 +102,11 @@ TEST_CASE("what the last line shows counts as if it had been known from the star
            {"event_time;v", "1;1.250", "1;2,5", "--tumbling 10 --agg 'sum(v)'"},
            {"event_time", "03/04/2024", "04/13/2024", "--tumbling 1d"},
            {"event_time", "2024-01-01T00:00:00", "2024-01-01T00:00:00.0005", "--session 1s"},
-           {"event_time,__time__,__diff__", "1,4,1\n2,4,-1\n2,5,1\n1,6,-1\n1,6,1\n2,6,-1\n2,6,1", "2,1,1", "--tumbling 10 --on-bad-row skip"},
+           {"event_time,__time__,__diff__", "1,4,1\n2,4,-1\n2,5,1\n1,6,-1\n1,6,1\n2,6,-1\n2,6,1", "2,1,1",
+            "--tumbling 10 --on-bad-row skip"},
            {"", R"({"event_time":1})", R"({"event_time":2,"key":"new"})", "--tumbling 10 --key key"},
-           {"body", R"("{""at"":1}")", R"("{""at"":2.5}")", "--tumbling 2 --event-time \"get_json_object(body, '$.at')\""},
+           {"body", R"("{""at"":1}")", R"("{""at"":2.5}")",
+            "--tumbling 2 --event-time \"get_json_object(body, '$.at')\""},
        }) {
     CAPTURE(surprise.last);
     const std::string rows = many(surprise.usual + '\n');
@@ -104,7 +128,8 @@ TEST_CASE("--live prints a batch before the next is written, and follows a colum
     echo sent more
     printf '3,0.5,6\n' >&4; hear 2
     printf '4,1,5\n' >&4; wait)");
-  CHECK(outcome.out == "window_start,window_end,sum_v,__time__,__diff__\n0,10,1,2,1\nsent more\n0,10,1,4,-1\n0,10,3,4,1\n");
+  CHECK(outcome.out ==
+        "window_start,window_end,sum_v,__time__,__diff__\n0,10,1,2,1\nsent more\n0,10,1,4,-1\n0,10,3,4,1\n");
   CHECK(contains(outcome.err, "line 5, column '__time__': '5' steps back"));
 }
 
@@ -115,7 +140,8 @@ TEST_CASE("any text reads back from every format that we write") {
     for (int row = 0; row < 4; ++row) {
       std::string key;
       for (int64_t parts = draw(0, 5); parts > 0; --parts) {
-        key += pick<std::string>({"|", "\\", "\"\"", ",", "\n", " ", "\t", "<br>", "&amp;", "`", "*", "_", "--", "é", "\x1B[31m", "a", "](", "┴", "# "});
+        key += pick<std::string>({"|", "\\", "\"\"", ",", "\n", " ", "\t", "<br>", "&amp;", "`", "*", "_",
+                                  "--", "é", "\x1B[31m", "a", "](", "┴", "# "});
       }
       input += fmt::format("{},\"{}\"\n", row, key);
     }
@@ -123,7 +149,8 @@ TEST_CASE("any text reads back from every format that we write") {
     const Outcome direct = box.run("replay", input, flags + "csv");
     for (const std::string format : {"markdown", "csv", "jsonl"}) {
       const std::string written = box.run("replay", input, flags + format).out;
-      expect_equal(box.run("replay", written, "--event-time window_start " + flags + "csv").out, direct.out, written);
+      expect_equal(box.run("replay", written, "--event-time window_start " + flags + "csv").out, direct.out,
+                   written);
     }
     expect(rows_of(direct.out).size() >= 4, direct.err);
   }));
@@ -133,17 +160,23 @@ TEST_SUITE("threads") {
   TEST_CASE("the number of threads changes no byte, and no error") {
     const Sandbox box;
     std::string rows;
-    for (int i = 0; i < 25'000; ++i) rows += fmt::format("{},\"key\n{}\",{}.{},{},padding to fill more chunks\n", i - i * 7919 % 300, i * 31 % 17, i % 1000, i % 7, i / 50);
+    for (int i = 0; i < 25'000; ++i)
+      rows += fmt::format("{},\"key\n{}\",{}.{},{},padding to fill more chunks\n", i - i * 7919 % 300,
+                          i * 31 % 17, i % 1000, i % 7, i / 50);
     const std::string header = "event_time,key,value,__time__,note\n";
     box.write("good.csv", header + rows);
     box.write("unsorted.csv", header + rows + "5,a,0.125,0,\n");
     box.write("bad.csv", header + replace_all(rows, "padding to fill more chunks\n2", "x\nsoon2"));
-    const std::string flags = " --sliding 1000,500 --cutoff 10 --key key --agg 'sum(value)' --agg 'last(value)' --where 'value > 1'";
-    for (const std::string command : {"replay good.csv --stream", "replay unsorted.csv", "replay bad.csv", "replay bad.csv --on-bad-row skip", "tune good.csv"}) {
+    const std::string flags =
+        " --sliding 1000,500 --cutoff 10 --key key --agg 'sum(value)' --agg 'last(value)' --where 'value > "
+        "1'";
+    for (const std::string command : {"replay good.csv --stream", "replay unsorted.csv", "replay bad.csv",
+                                      "replay bad.csv --on-bad-row skip", "tune good.csv"}) {
       CAPTURE(command);
       const Outcome alone = box.shell(fmt::format("windowcli {} {} --threads 1", command, flags));
       CHECK(alone.status == (command == "replay bad.csv" ? 2 : 0));
-      for (const int threads : {2, 7}) CHECK((box.shell(fmt::format("windowcli {} {} --threads {}", command, flags, threads)) == alone));
+      for (const int threads : {2, 7})
+        CHECK((box.shell(fmt::format("windowcli {} {} --threads {}", command, flags, threads)) == alone));
     }
   }
 }

@@ -14,21 +14,24 @@ namespace {
 const PlainAggregates kCountAndSum(plain_aggregates().begin(), plain_aggregates().begin() + 2);
 
 std::string replay(const Sandbox& box, const Scenario& scenario, const std::string& flags) {
-  const Outcome outcome = box.run("replay", scenario.csv(), fmt::format("{} --format csv {}", scenario.flags(), flags));
+  const Outcome outcome =
+      box.run("replay", scenario.csv(), fmt::format("{} --format csv {}", scenario.flags(), flags));
   expect(outcome.status == 0, scenario.text() + outcome.err);
   return outcome.out;
 }
 
 void expect_as_twin(const Sandbox& box, const Scenario& scenario, const PlainAggregates& aggregates) {
   std::string flags;
-  for (size_t i = 0; i < aggregates.size(); ++i) flags += fmt::format(" --agg 'a{}={}'", i, aggregates[i].call);
+  for (size_t i = 0; i < aggregates.size(); ++i)
+    flags += fmt::format(" --agg 'a{}={}'", i, aggregates[i].call);
   const History twin = run_twin(scenario);
   const auto body = [&](const std::string& view) {
     const std::string csv = replay(box, scenario, flags + view);
     return csv.substr(csv.find('\n') + 1);
   };
   expect_equal(body(""), table_text(scenario, twin, aggregates), flags + ' ' + scenario.text());
-  expect_equal(body(" --stream"), stream_text(scenario, twin, aggregates), flags + " --stream " + scenario.text());
+  expect_equal(body(" --stream"), stream_text(scenario, twin, aggregates),
+               flags + " --stream " + scenario.text());
 }
 
 }  // namespace
@@ -64,7 +67,9 @@ TEST_CASE("each aggregate equals a plain recomputation, with every window and en
 TEST_CASE("no aggregate lacks a plain recomputation") {
   for (const AggregateFunction& function : aggregate_functions()) {
     CAPTURE(function.signature);
-    const auto is_its_twin = [&](const PlainAggregate& plain) { return plain.call.starts_with(std::string(function.names[0]) + '('); };
+    const auto is_its_twin = [&](const PlainAggregate& plain) {
+      return plain.call.starts_with(std::string(function.names[0]) + '(');
+    };
     CHECK(std::any_of(plain_aggregates().begin(), plain_aggregates().end(), is_its_twin));
   }
 }
@@ -75,7 +80,8 @@ TEST_CASE("the stream sums to the table") {
     const Scenario scenario = draw_scenario();
     std::map<Names, int> balance;
     for (const Names& row : rows_of(replay(box, scenario, "--stream"))) {
-      expect((balance[Names(row.begin(), row.end() - 2)] += std::stoi(row.back())) >= 0, "takes back what is not there: " + scenario.text());
+      expect((balance[Names(row.begin(), row.end() - 2)] += std::stoi(row.back())) >= 0,
+             "takes back what is not there: " + scenario.text());
     }
     for (const Names& row : rows_of(replay(box, scenario, ""))) --balance[row];
     for (const auto& [row, count] : balance) expect(count == 0, join(row, ",") + " in " + scenario.text());
@@ -86,7 +92,12 @@ TEST_CASE("with no behavior, the order of arrival does not change Pathway's tabl
   const Sandbox box;
   CHECK(holds_for(100, [&] {
     const Scenario drawn = draw_scenario("pathway");
-    Scenario plain{.engine = drawn.engine, .shape = drawn.shape, .size = drawn.size, .hop = drawn.hop, .is_keyed = drawn.is_keyed, .events = drawn.events};
+    Scenario plain{.engine = drawn.engine,
+                   .shape = drawn.shape,
+                   .size = drawn.size,
+                   .hop = drawn.hop,
+                   .is_keyed = drawn.is_keyed,
+                   .events = drawn.events};
     Scenario shuffled = plain;
     for (Event& event : shuffled.events) event.stamp = draw(0, 9);
     const std::string flags = "--agg 'sum(value)' --agg 'median(value)' --batch 1";
@@ -101,12 +112,16 @@ TEST_CASE("each window has as many records as it counts, and ends with a firing 
     const std::vector<Names> table = rows_of(replay(box, scenario, ""));
     std::map<Names, int64_t> balance;
     for (const Names& row : table) balance[{row[0], row[1]}] += std::stoll(row.back());
-    for (const Names& row : rows_of(replay(box, scenario, "--print records"))) balance[{row[0], row[1]}] -= row[2].empty() ? 0 : 1;
-    for (const auto& [window, count] : balance) expect(count == 0, join(window, ",") + " in " + scenario.text());
+    for (const Names& row : rows_of(replay(box, scenario, "--print records")))
+      balance[{row[0], row[1]}] -= row[2].empty() ? 0 : 1;
+    for (const auto& [window, count] : balance)
+      expect(count == 0, join(window, ",") + " in " + scenario.text());
 
     std::set<Names> fired;
-    for (const Names& row : rows_of(replay(box, scenario, "--print firings"))) fired.emplace(row.begin(), row.end() - 3);
-    for (const Names& row : table) expect(fired.contains(row), join(row, ",") + " never fired in " + scenario.text());
+    for (const Names& row : rows_of(replay(box, scenario, "--print firings")))
+      fired.emplace(row.begin(), row.end() - 3);
+    for (const Names& row : table)
+      expect(fired.contains(row), join(row, ",") + " never fired in " + scenario.text());
   }));
 }
 
@@ -121,7 +136,9 @@ TEST_CASE("keys that come and go are never mixed up") {
     expected += fmt::format("{},{},{},2\n", i, i + 1, key);
   }
   const Sandbox box;
-  for (const std::string flags : {"--tumbling 1 --cutoff 0", "--engine ibm-streams --tumbling 1 --cutoff 1 --flush", "--engine flink --session 1"}) {
+  for (const std::string flags :
+       {"--tumbling 1 --cutoff 0", "--engine ibm-streams --tumbling 1 --cutoff 1 --flush",
+        "--engine flink --session 1"}) {
     CAPTURE(flags);
     CHECK((box.run("replay", input, flags + " --key key --format csv").out == expected));
   }

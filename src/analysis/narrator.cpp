@@ -126,7 +126,7 @@ std::string Narrator::values(const Result& result) const {
 }
 
 std::string Narrator::why_sent(const Window& bounds, Moment stamp) const {
-  if (stamp == kEndOfInput) return "the end of input releases it";
+  if (stamp == kEndOfInput) return "the flush releases it";
   const bool waits_for_clock = rules_.window.shape == Shape::Grid || rules_.window.shape == Shape::Session;
   if (!waits_for_clock || rules_.trigger.due == Due::AtOnce) return "";
   return fmt::format("the {} {} reached {}", rules_.clock.name,

@@ -1,10 +1,15 @@
 #include "base/sorter.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
+#include <numeric>
 
 namespace windowcli {
 namespace {
+
+constexpr size_t kFewestForRadixSort = 48;
 
 struct Run {
   SpoolReader reader;
@@ -49,10 +54,39 @@ void Sorter::drain_memory(const Visitor& visit) {
     const int order = compare(a.rank, text_of(a), b.rank, text_of(b));
     return order != 0 ? order < 0 : a.offset < b.offset;
   };
-  if (!std::is_sorted(items_.begin(), items_.end(), before)) std::sort(items_.begin(), items_.end(), before);
+  const auto differs_before_third = [](const Item& a, const Item& b) {
+    return a.rank.first != b.rank.first || a.rank.second != b.rank.second;
+  };
+  // The rows of one window differ only from there on.
+  if (items_.size() >= kFewestForRadixSort &&
+      std::adjacent_find(items_.begin(), items_.end(), differs_before_third) == items_.end()) {
+    radix_sort_by_third();
+    for (auto tie = items_.begin(), end = tie; tie != items_.end(); tie = end) {
+      end = std::find_if(tie, items_.end(),
+                         [&](const Item& item) { return item.rank.third != tie->rank.third; });
+      if (end - tie > 1) std::sort(tie, end, before);
+    }
+  } else if (!std::is_sorted(items_.begin(), items_.end(), before)) {
+    std::sort(items_.begin(), items_.end(), before);
+  }
   for (const Item& item : items_) visit(item.rank, text_of(item));
   items_.clear();
   texts_.clear();
+}
+
+void Sorter::radix_sort_by_third() {
+  uint64_t varying_bits = 0;
+  for (const Item& item : items_) varying_bits |= item.rank.third ^ items_[0].rank.third;
+  spare_.resize(items_.size());
+  while (varying_bits != 0) {
+    const int shift = std::countr_zero(varying_bits);
+    varying_bits &= ~(uint64_t{0xFF} << shift);
+    std::array<uint32_t, 0x100> starts{};
+    for (const Item& item : items_) ++starts[(item.rank.third >> shift) & 0xFF];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (const Item& item : items_) spare_[starts[(item.rank.third >> shift) & 0xFF]++] = item;
+    items_.swap(spare_);
+  }
 }
 
 void Sorter::spill() {

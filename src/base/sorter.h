@@ -41,12 +41,14 @@ class Sorter {
   int compare(const Rank& a, std::string_view a_text, const Rank& b, std::string_view b_text) const;
   std::string_view text_of(const Item& item) const { return {texts_.data() + item.offset, item.size}; }
   void drain_memory(const Visitor& visit);
+  void radix_sort_by_third();
   void spill();
   void merge_runs(const Visitor& visit) const;
 
   TieBreak tie_break_;
   size_t memory_;
   std::vector<Item> items_;
+  std::vector<Item> spare_;
   std::string texts_;
   std::optional<Spool> runs_;
   std::vector<uint64_t> run_ends_;

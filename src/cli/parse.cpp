@@ -45,8 +45,7 @@ void add_flag(CLI::App& app, const Flag& flag, Options& options) {
   const auto take = [&options, &flag](const CLI::results_t& values) {
     for (const std::string& value : values) {
       const bool is_a_flag = value.starts_with("--") && is_letter(value[2]) && flag.value != "SETTINGS";
- if (is_a_flag)
-        fail("{} needs a value, {}, before {}", flag.name(), flag.value, quote(value));
+      if (is_a_flag) fail("{} needs a value, {}, before {}", flag.name(), flag.value, quote(value));
     }
     if (const auto* list = std::get_if<Names Options::*>(&flag.target)) {
       options.*(*list) = values;

@@ -53,7 +53,8 @@ Status check_golden(const Options& options, const Console& console, const Plan& 
   ViewAudience audience(view_of(options), collect_into(actual));
   report = invocation.replay(plan, audience);
   const GoldenCheck check{tolerance, report.has_odd_stamps, invocation.err_palette()};
-  const std::optional<std::string> difference = options.update ? std::nullopt : check_golden_file(path, actual, check);
+  const std::optional<std::string> difference =
+      options.update ? std::nullopt : check_golden_file(path, actual, check);
   if (options.output) {
     actual.write(invocation.format().value_or(TableFormat::Markdown), destination.begin());
     destination.commit();

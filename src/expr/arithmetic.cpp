@@ -104,9 +104,29 @@ Expression multiply(const Call& call) {
       call.as(0, {Kind::Decimal, call[0].type.scale}), call.as(1, {Kind::Decimal, call[1].type.scale}));
 }
 
+// Spark rounds a quotient of decimals to a scale that depends on how many digits the divisor can have.
+Expression divide_as_spark(const Call& call, const Operands& operands) {
+  constexpr int kMostDecimals = 18;
+  const std::string divisor =
+      constant_text(call.text(1))
+          .value_or(call.kind(1) == Kind::BigInt ? "00000000000000000000" : "0000000000");
+  const auto digits = static_cast<int>(
+      std::count_if(divisor.begin() + (divisor.starts_with("0.") ? 1 : 0), divisor.end(), is_digit));
+  const int scale = std::clamp(call[0].type.scale + digits + 1, 6, kMostDecimals);
+  return lift(
+      Type{Kind::Decimal, scale},
+      [scale](Int128 x, Int128 y) {
+        const std::optional<Int128> units = y == 0 ? std::nullopt : shift_decimal(y < 0 ? -x : x, scale);
+        return units ? std::optional(round_div(*units, magnitude(y))) : std::nullopt;
+      },
+      operands.a, operands.b);
+}
+
 Expression divide(const Call& call) {
   if (call.kind(0) == Kind::Interval) return scale_interval(call, 0, true);
   const auto [type, a, b] = operands_of(call);
+  if (type.kind == Kind::Decimal && call.dialect == Dialect::Spark)
+    return divide_as_spark(call, {type, a, b});
   if (type.kind == Kind::Decimal) {
     // On one scale the units divide as whole numbers, so 0.3 / 0.1 is 3.
     return lift(

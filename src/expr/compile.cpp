@@ -41,7 +41,8 @@ Expression explicit_cast(const Node& node, const Expression& value, Dialect dial
   CastTarget target{node.type, node.amount, node.text == "try_cast"};
   if (target.type.kind == Kind::Int && dialect == Dialect::Exact) target = {kBigInt, 0, target.is_strict};
   const std::optional<Expression> result = cast(value, target, dialect);
-  if (!result) node.spot.fail(fmt::format("a {} cannot be cast to {}", value.type.name(), node.type.name()));
+  if (!result)
+    node.spot.fail(fmt::format("{} cannot be cast to {}", value.type.with_article(), node.type.name()));
   if (node.text == "literal" && !constant_text(*result)) {
     node.spot.fail(fmt::format("this is not a {}. Write it as in '2024-03-31{}'", node.type.name(),
                                node.type.kind == Kind::Date ? "" : " 01:00:00"));
@@ -103,8 +104,8 @@ Expression as_condition(Expression expression, const Node& node) {
   if (expression.type.kind == Kind::Null) return null_of(kBool);
   if (expression.type.kind != Kind::Bool) {
     node.spot.fail(fmt::format(
-        "a condition must be true or false (a boolean), but this is a {}. Compare it with something",
-        expression.type.name()));
+        "a condition must be true or false (a boolean), but this is {}. Compare it with something",
+        expression.type.with_article()));
   }
   return expression;
 }
@@ -113,7 +114,7 @@ Expression as_number(Expression expression, const Node& node) {
   if (expression.type.is_number()) return expression;
   if (expression.type.kind == Kind::Null) return null_of(kBigInt);
   if (expression.type.kind != Kind::Text)
-    node.spot.fail(fmt::format("a number is needed here, not a {}", expression.type.name()));
+    node.spot.fail(fmt::format("a number is needed here, not {}", expression.type.with_article()));
   return cast(expression, {kDouble}, Dialect::Spark).value_or(expression);
 }
 

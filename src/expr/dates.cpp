@@ -18,6 +18,7 @@ using absl::CivilDay;
 using absl::CivilMonth;
 
 constexpr CivilDay kEpoch(1970, 1, 1);
+constexpr const char* kFullPattern = "yyyy-MM-dd HH:mm:ss";
 constexpr Type kInstant{Kind::Timestamp, 0, true};
 constexpr int64_t kMicrosPerHour = 3600 * kMicrosPerSecond;
 
@@ -99,9 +100,13 @@ Expression shifted_date(const Call& call, size_t date, const Expression& count, 
 
 int64_t units_between(int64_t from, int64_t to, const Unit& unit) {
   if (unit.months == 0) return static_cast<int64_t>((Int128{to} - from) / unit.micros);
+  // A month is whole once its day and time have come round again.
+  const auto within_month = [](int64_t micros) {
+    return std::pair(day_of(micros).day(), time_of_day(micros));
+  };
   int64_t months = CivilMonth(day_of(to)) - CivilMonth(day_of(from));
-  if (months > 0 && plus_months(from, months) > to) --months;
-  if (months < 0 && plus_months(from, months) < to) ++months;
+  if (months > 0 && within_month(to) < within_month(from)) --months;
+  if (months < 0 && within_month(to) > within_month(from)) ++months;
   return months / unit.months;
 }
 
@@ -139,9 +144,29 @@ Expression parsed(const Call& call) {
       call.text(0));
 }
 
+// Unlike a cast, this takes text only in the full form.
+Expression unix_timestamp(const Call& call) {
+  const bool needs_pattern = call.size() == 1 && call.kind(0) == Kind::Text;
+  return call.invoke(
+      "unix_seconds",
+      {needs_pattern ? call.invoke("to_timestamp", {call[0], constant(kFullPattern)}) : parsed(call)});
+}
+
+Expression next_day(const Call& call) {
+  const std::string name = ascii_lower(call.fixed_text(1));
+  const size_t place = Text("mo tu we th fr sa su").find(name.substr(0, 2));
+  if (name.size() < 2 || place % 3 != 0 || place == Text::npos)
+    call.fail_at(1, "this must name a day of the week, as in 'Mon'");
+  return lift(
+      kDate,
+      [wanted = static_cast<int64_t>(place / 3)](int64_t days) {
+        return days + 1 + floor_mod<int64_t>(wanted - from_monday(kEpoch + days + 1), 7);
+      },
+      call.date(0));
+}
+
 Expression formatted(const Call& call, const Expression& time) {
-  const TimePattern pattern =
-      call.size() == 2 ? made_from<TimePattern>(call, 1) : TimePattern("yyyy-MM-dd HH:mm:ss");
+  const TimePattern pattern = call.size() == 2 ? made_from<TimePattern>(call, 1) : TimePattern(kFullPattern);
   return lift(
       kText,
       [pattern](int64_t micros) {
@@ -241,9 +266,10 @@ Expression add_times(const Call& call, bool subtracts) {
   }
   const Unit unit = step.type.kind == Kind::Months ? Unit{"", sign, 0} : Unit{"", 0, sign};
   const bool keeps_date =
-      is_date && (unit.months != 0 || constant_integer(step).value_or(1) % kMicrosPerDay == 0);
-  return keeps_date ? shifted_date(call, moment, step, unit)
-                    : shifted(call, call.timestamp(moment), step, unit);
+      is_date && (unit.months != 0 || is_one_of(call.written(1 - moment).text, {"day", "week"}));
+  if (keeps_date) return shifted_date(call, moment, step, unit);
+  const Expression sum = shifted(call, call.timestamp(moment), step, unit);
+  return call.kind(moment) == Kind::Text ? call.invoke("string", {sum}) : sum;
 }
 
 std::vector<Function> date_functions() {
@@ -262,6 +288,14 @@ std::vector<Function> date_functions() {
       {"dayofweek", "date", "Sunday is 1.",
        [](C c) { return of_day(c, [](CivilDay d) { return (from_monday(d) + 1) % 7 + 1; }); }},
       {"weekday", "date", "Monday is 0.", [](C c) { return of_day(c, from_monday); }},
+      {"dayname", "date", "Mon to Sun.",
+       [](C c) {
+         return c.invoke("date_format", {c.date(0), constant("E")});
+       }},
+      {"monthname", "date", "Jan to Dec.",
+       [](C c) {
+         return c.invoke("date_format", {c.date(0), constant("MMM")});
+       }},
       {"weekofyear", "date", "The ISO week.",
        [](C c) {
          return of_day(
@@ -303,6 +337,7 @@ std::vector<Function> date_functions() {
              kDouble, [](int64_t a, int64_t b) { return months_between(a, b); }, c.timestamp(0),
              c.timestamp(1));
        }},
+      {"next_day", "date, weekday", "The first such day after it.", next_day},
       {"last_day", "date", "The last day of its month.",
        [](C c) {
          return lift(
@@ -317,12 +352,23 @@ std::vector<Function> date_functions() {
       {"to_date", "s[, pattern]", "The date in a text, or NULL.",
        [](C c) { return c.size() == 1 ? c.date(0) : c.invoke("date", {parsed(c)}); }},
       {"to_timestamp try_to_timestamp", "s[, pattern]", "The timestamp in a text, or NULL.", parsed},
-      {"unix_timestamp to_unix_timestamp unix_seconds", "time[, pattern]", "Seconds since 1970.",
-       [](C c) { return to_epoch(parsed(c), kMicrosPerSecond); }},
+      {"unix_timestamp to_unix_timestamp", "time[, pattern]", "Seconds since 1970, also of a text.",
+       unix_timestamp},
+      {"unix_date", "date", "Days since 1970.",
+       [](C c) {
+         return lift(
+             int_type(c.dialect), [](int64_t days) { return days; }, c.date(0));
+       }},
+      {"unix_seconds", "time", "Seconds since 1970.",
+       [](C c) { return to_epoch(c.timestamp(0), kMicrosPerSecond); }},
       {"unix_millis", "time", "Milliseconds since 1970.", [](C c) { return to_epoch(c.timestamp(0), 1000); }},
       {"unix_micros", "time", "Microseconds since 1970.", [](C c) { return to_epoch(c.timestamp(0), 1); }},
       {"from_unixtime", "seconds[, pattern]", "That time, as text.",
        [](C c) { return formatted(c, from_epoch(c, kMicrosPerSecond)); }},
+      {"date_from_unix_date", "days", "That date.",
+       [](C c) {
+         return c.invoke("date_add", {constant(kDate, 0), c.whole(0)});
+       }},
       {"timestamp_seconds", "seconds", "That time.",
        [](C c) { return c.invoke("timestamp", {c.number(0)}); }},
       {"timestamp_millis", "milliseconds", "That time.", [](C c) { return from_epoch(c, 1000); }},

@@ -52,7 +52,8 @@ const Function* find_function(std::string_view name) {
 Expression Call::as(size_t i, Type type) const {
   std::optional<Expression> value = cast(arguments_[i], {type}, dialect);
   if (!value)
-    fail_at(i, fmt::format("{} needs a {} here, not a {}", name(), type.name(), arguments_[i].type.name()));
+    fail_at(i, fmt::format("{} needs {} here, not {}", name(), type.with_article(),
+                           arguments_[i].type.with_article()));
   return *value;
 }
 
@@ -84,7 +85,7 @@ std::vector<Expression> Call::widened(const std::vector<size_t>& positions) cons
   for (const size_t i : positions) {
     const std::optional<Type> wider = widest_type(type, arguments_[i].type);
     if (!wider)
-      fail_at(i, fmt::format("this is a {}, but the values before it are {}", arguments_[i].type.name(),
+      fail_at(i, fmt::format("this is {}, but the values before it are {}", arguments_[i].type.with_article(),
                              type.name()));
     type = *wider;
   }

@@ -13,6 +13,7 @@ class Call {
   const std::string& name() const { return node_.text; }
   size_t size() const { return arguments_.size(); }
   const Expression& operator[](size_t i) const { return arguments_[i]; }
+  const Node& written(size_t i) const { return *node_.arguments[i]; }
   Kind kind(size_t i) const { return arguments_[i].type.kind; }
 
   Expression as(size_t i, Type type) const;

@@ -1,5 +1,7 @@
 #include <simdjson.h>
 
+#include <span>
+
 #include "expr/functions.h"
 
 namespace windowcli {
@@ -11,6 +13,7 @@ using Text = std::string_view;
 struct Step {
   std::string name;
   std::optional<size_t> index;
+  bool takes_every_element = false;
 };
 
 // $.user.tags[0]['a name']
@@ -23,6 +26,8 @@ std::optional<std::vector<Step>> parse_path(Text path) {
       end = std::min(path.find_first_of(".[", 1), path.size()) - 1;
       if (end == 0 || path.substr(1, end) == "*") return std::nullopt;
       steps.push_back({std::string(path.substr(1, end))});
+    } else if (path.starts_with("[*]")) {
+      steps.push_back({.takes_every_element = true});
     } else if (path.starts_with("['") && (end = path.find("']", 2)) != Text::npos) {
       steps.push_back({std::string(path.substr(2, end++ - 2))});
     } else if (path.starts_with('[') && end != Text::npos && all_digits(path.substr(1, end - 1))) {
@@ -50,26 +55,12 @@ bool descend(json::value& value, const Step& step) {
   return false;
 }
 
-// A string gives its value; anything else gives its JSON, so a number keeps all its digits.
-std::optional<std::string> text_at(Text document, const std::vector<Step>& path) {
-  thread_local json::parser parser;
-  json::document root;
-  json::value value;
-  if (parser.iterate(document.data(), document.size(), document.size() + kReadPadding).get(root) !=
-          simdjson::SUCCESS ||
-      !trim(document).ends_with(trim(document).starts_with('[') ? ']' : '}') ||
-      root.get_value().get(value) != simdjson::SUCCESS) {
-    return std::nullopt;
-  }
-  for (const Step& step : path) {
-    if (!descend(value, step)) return std::nullopt;
-  }
+// A number keeps all its digits.
+std::optional<std::string> compact_json(json::value& value) {
   Text text = trim(value.raw_json_token());
-  if (text.starts_with('"'))
-    return value.get(text) == simdjson::SUCCESS ? std::optional(std::string(text)) : std::nullopt;
   if (!text.starts_with('{') && !text.starts_with('[')) {
-    return parse_number(text) || text == "true" || text == "false" ? std::optional(std::string(text))
-                                                                   : std::nullopt;
+    const bool is_valid = text.starts_with('"') || parse_number(text) || text == "true" || text == "false";
+    return is_valid ? std::optional(std::string(text)) : std::nullopt;
   }
   if (simdjson::to_json_string(value).get(text) != simdjson::SUCCESS) return std::nullopt;
   std::string compact(text.size() + kReadPadding, '\0');
@@ -80,9 +71,46 @@ std::optional<std::string> text_at(Text document, const std::vector<Step>& path)
   return compact;
 }
 
+// Below a wildcard everything is JSON, and several matches are an array. Otherwise a string gives its value.
+std::optional<std::string> text_below(json::value value, std::span<const Step> path, bool is_below_wildcard) {
+  for (; !path.empty() && !path[0].takes_every_element; path = path.subspan(1)) {
+    if (!descend(value, path[0])) return std::nullopt;
+  }
+  if (path.empty()) {
+    if (is_below_wildcard || !value.raw_json_token().starts_with('"')) return compact_json(value);
+    Text text;
+    return value.get(text) == simdjson::SUCCESS ? std::optional(std::string(text)) : std::nullopt;
+  }
+  json::array array;
+  if (value.get(array) != simdjson::SUCCESS) return std::nullopt;
+  Names matches;
+  for (auto element : array) {
+    if (element.get(value) != simdjson::SUCCESS) return std::nullopt;
+    if (std::optional<std::string> match = text_below(value, path.subspan(1), true))
+      matches.push_back(std::move(*match));
+  }
+  if (matches.empty()) return std::nullopt;
+  return matches.size() == 1 ? matches[0] : '[' + join(matches, ",") + ']';
+}
+
+std::optional<std::string> text_at(Text document, const std::vector<Step>& path) {
+  thread_local json::parser parser;
+  json::document root;
+  json::value value;
+  const bool is_whole = trim(document).ends_with(trim(document).starts_with('[') ? ']' : '}');
+  if (!is_whole ||
+      parser.iterate(document.data(), document.size(), document.size() + kReadPadding).get(root) !=
+          simdjson::SUCCESS ||
+      root.get_value().get(value) != simdjson::SUCCESS) {
+    return std::nullopt;
+  }
+  return text_below(value, path, false);
+}
+
 Expression get_json_object(const Call& call) {
   const std::optional<std::vector<Step>> path = parse_path(call.fixed_text(1));
-  if (!path) call.fail_at(1, "a path is written as in '$.user.tags[0]', and has no wildcards");
+  if (!path || path->size() > kDeepestExpression)
+    call.fail_at(1, "a path is written as in '$.user.tags[0]' or '$.items[*].price'");
   return lift(
       kText, [steps = *path](Text document) { return text_at(document, steps); }, call.text(0));
 }

@@ -15,7 +15,7 @@ class Lexer {
       : start_(start), rest_(std::string_view(start.text->sql).substr(start.offset)) {}
 
   Token next() {
-    while (!rest_.empty() && is_space(rest_[0])) rest_.remove_prefix(1);
+    skip_spaces_and_comments();
     offset_ = start_.text->sql.size() - rest_.size();
     if (rest_.empty()) return {Token::Kind::End, "", offset_};
     const char first = rest_[0];
@@ -29,7 +29,7 @@ class Lexer {
     if (is_digit(first) || (first == '.' && is_digit(second)))
       return {Token::Kind::Number, number(), offset_};
     if (is_word_byte(first)) return {Token::Kind::Word, word(), offset_};
-    for (const std::string_view symbol : {"<=>", "<=", ">=", "<>", "!=", "==", "||", "::"}) {
+    for (const std::string_view symbol : {"<=>", "<=", ">=", "<>", "!=", "==", "!<", "!>", "||", "::"}) {
       if (rest_.starts_with(symbol)) return {Token::Kind::Symbol, take(symbol.size()), offset_};
     }
     if (rest_.starts_with("&&")) fail("write AND for &&");
@@ -39,6 +39,20 @@ class Lexer {
 
  private:
   [[noreturn]] void fail(const std::string& message) const { Spot{start_.text, offset_}.fail(message); }
+
+  void skip_spaces_and_comments() {
+    while (!rest_.empty()) {
+      if (is_space(rest_[0])) {
+        rest_.remove_prefix(1);
+      } else if (rest_.starts_with("--")) {
+        take_line(rest_);
+      } else if (rest_.starts_with("/*") && contains(rest_.substr(2), "*/")) {
+        rest_.remove_prefix(rest_.find("*/", 2) + 2);
+      } else {
+        return;
+      }
+    }
+  }
 
   std::string take(size_t size) {
     std::string text(rest_.substr(0, size));

@@ -85,7 +85,8 @@ Type comparison_type(const Call& call, bool is_equality) {
   if (high.kind == Kind::Text && low.kind != Kind::Null) type = low.kind == Kind::Decimal ? kDouble : low;
   if (is_equality && low.kind == Kind::Bool && high.is_number()) type = high;
   if (!type || type->kind == Kind::List) {
-    call.fail(fmt::format("a {} cannot be compared with a {}", call[0].type.name(), call[1].type.name()));
+    call.fail(fmt::format("{} cannot be compared with {}", call[0].type.with_article(),
+                          call[1].type.with_article()));
   }
   return *type;
 }
@@ -224,11 +225,17 @@ Expression null_if(const Call& call) {
 }
 
 Expression cast_by_name(const Call& call) {
-  const std::map<std::string_view, Type> types = {{"boolean", kBool},       {"int", int_type(call.dialect)},
-                                                  {"bigint", kBigInt},      {"double", kDouble},
-                                                  {"string", kText},        {"date", kDate},
-                                                  {"timestamp", kTimestamp}};
-  return call.as(0, types.at(call.name()));
+  const std::map<std::string_view, CastTarget> targets = {
+      {"boolean", {kBool}},       {"int", {int_type(call.dialect)}},
+      {"bigint", {kBigInt}},      {"decimal", {{Kind::Decimal}, 10}},
+      {"float", {kDouble, 32}},   {"double", {kDouble}},
+      {"string", {kText}},        {"date", {kDate}},
+      {"timestamp", {kTimestamp}}};
+  const CastTarget& target = targets.at(call.name());
+  const std::optional<Expression> value = cast(call[0], target, call.dialect);
+  if (!value)
+    call.fail(fmt::format("{} cannot be cast to {}", call[0].type.with_article(), target.type.name()));
+  return *value;
 }
 
 }  // namespace
@@ -238,9 +245,9 @@ std::vector<Function> logic_functions() {
       {"= ==", "a, b", "", comparison<false, true, false>},
       {"<> !=", "a, b", "", comparison<true, false, true>},
       {"<", "a, b", "", comparison<true, false, false>},
-      {"<=", "a, b", "", comparison<true, true, false>},
+      {"<= !>", "a, b", "", comparison<true, true, false>},
       {">", "a, b", "", comparison<false, false, true>},
-      {">=", "a, b", "", comparison<false, true, true>},
+      {">= !<", "a, b", "", comparison<false, true, true>},
       {"<=> equal_null", "a, b", "", null_safe_equal},
       {"in", "a, b, ...", "", in},
       {"case", "a, b, c, ...", "", choose},
@@ -257,10 +264,19 @@ std::vector<Function> logic_functions() {
          return c.invoke("if", {is_null(c[0]), c[2], c[1]});
        }},
       {"nullif", "x, y", "NULL if x equals y, else x.", null_if},
+      {"zeroifnull", "x", "0 if x is NULL, else x.",
+       [](const Call& c) {
+         return c.invoke("coalesce", {c[0], constant(int_type(c.dialect), 0)});
+       }},
+      {"nullifzero", "x", "NULL if x is 0, else x.",
+       [](const Call& c) {
+         return c.invoke("nullif", {c[0], constant(int_type(c.dialect), 0)});
+       }},
       {"if", "cond, x, y", "x if the condition is true, else y.", choose},
       {"greatest", "x, y, ...", "The largest, skipping NULL.", extreme<true>},
       {"least", "x, y, ...", "The smallest, skipping NULL.", extreme<false>},
-      {"boolean int bigint double string date timestamp", "x", "A cast to that type.", cast_by_name},
+      {"int bigint decimal float double boolean string date timestamp", "x",
+       "A cast to the type of that name.", cast_by_name},
   };
 }
 

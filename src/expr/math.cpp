@@ -117,6 +117,12 @@ std::vector<Function> math_functions() {
        [](C c) { return logarithm(c, std::log); }},
       {"log", "base[, x]", "The logarithm of x; with one argument, as ln.", log_with_base},
       {"log10", "x", "The logarithm to base 10.", [](C c) { return logarithm(c, std::log10); }},
+      {"log1p", "x", "The natural logarithm of 1 + x.",
+       [](C c) {
+         return lift(
+             kDouble, [](double x) { return x <= -1 ? std::nullopt : std::optional(std::log1p(x)); },
+             c.real(0));
+       }},
       {"log2", "x", "The logarithm to base 2.", [](C c) { return logarithm(c, std::log2); }},
       {"sin", "x", "The sine, of radians.", [](C c) { return of_real(c, std::sin); }},
       {"cos", "x", "The cosine.", [](C c) { return of_real(c, std::cos); }},
@@ -131,6 +137,7 @@ std::vector<Function> math_functions() {
       {"radians", "x", "From degrees.",
        [](C c) { return of_real(c, [](double x) { return x * (std::numbers::pi / 180); }); }},
       {"pi", "", "3.141592653589793.", [](C) { return lift(kDouble, [] { return std::numbers::pi; }); }},
+      {"e", "", "2.718281828459045.", [](C) { return lift(kDouble, [] { return std::numbers::e; }); }},
       {"isnan", "x", "Whether x is NaN.", is_nan},
       {"nanvl", "x, y", "y if x is NaN, else x.",
        [](C c) { return of_reals(c, [](double x, double y) { return std::isnan(x) ? y : x; }); }},

@@ -14,7 +14,7 @@ using Nodes = std::vector<NodePtr>;
 
 // Binary operators, from the loosest to the tightest.
 int binding_of(std::string_view symbol) {
-  if (is_one_of(symbol, {"=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>"})) return 1;
+  if (is_one_of(symbol, {"=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>", "!<", "!>"})) return 1;
   if (is_one_of(symbol, {"|", "^", "&"})) return 2 + static_cast<int>(std::string_view("|^&").find(symbol));
   if (is_one_of(symbol, {"+", "-", "||"})) return 5;
   return is_one_of(symbol, {"*", "/", "%", "div"}) ? 6 : 0;
@@ -117,7 +117,7 @@ class Parser {
     const Spot at = spot();
     const bool is_test = accept("is");
     const bool is_negated = accept("not");
-    const NodePtr node = is_test ? test(value, at) : comparison_with_keyword(value, at);
+    const NodePtr node = is_test ? test(value, at) : comparison_with_keyword(value, at, is_negated);
     if (!node && is_negated) fail("expected IN, BETWEEN, LIKE, ILIKE or RLIKE after NOT");
     if (!node) return value;
     return is_negated ? call("not", at, {node}) : node;
@@ -131,7 +131,7 @@ class Parser {
     return call("not", at, {call("<=>", at, {value, binary(1)})});
   }
 
-  NodePtr comparison_with_keyword(const NodePtr& value, const Spot& at) {
+  NodePtr comparison_with_keyword(const NodePtr& value, const Spot& at, bool is_negated) {
     if (accept("between")) {
       const NodePtr low = binary(1);
       expect("and");
@@ -142,7 +142,8 @@ class Parser {
     if (!is("like") && !is("ilike")) return nullptr;
     const std::string name = ascii_lower(take().text);
     if ((is("any") || is("some") || is("all")) && is("(", 1)) {
-      const bool needs_all = is("all");
+      // NOT LIKE ANY negates each test, and the caller negates the whole.
+      const bool needs_all = is("all") != is_negated;
       take();
       Nodes tests = list({});
       for (NodePtr& pattern : tests) pattern = call(name, at, {value, pattern});
@@ -259,6 +260,12 @@ class Parser {
     if (name == "count") accept("*");
 
     Nodes arguments;
+    const bool names_unit =
+        peek().kind == Token::Kind::Word && find_interval_unit(peek().text) != nullptr && is(",", 1);
+    if (names_unit && is_one_of(name, {"dateadd", "date_add", "datediff", "date_diff"}) &&
+        has_third_argument()) {
+      name = name.ends_with("add") ? "timestampadd" : "timestampdiff";
+    }
     if (is_one_of(name, {"timestampadd", "timestampdiff"}) && peek().kind == Token::Kind::Word) {
       arguments.push_back(leaf(Form::String, peek().text, spot()));
       take();
@@ -273,6 +280,15 @@ class Parser {
       if (is(")")) fail("expected a value after the comma");
     }
     return closed(call(name, at, arguments));
+  }
+
+  bool has_third_argument() const {
+    int commas = 0;
+    for (int ahead = 0, depth = 0; depth >= 0 && peek(ahead).kind != Token::Kind::End; ++ahead) {
+      depth += static_cast<int>(is("(", ahead)) - static_cast<int>(is(")", ahead));
+      commas += depth == 0 && is(",", ahead) ? 1 : 0;
+    }
+    return commas >= 2;
   }
 
   NodePtr trim_call(const Spot& at) {
@@ -348,6 +364,7 @@ class Parser {
       const Int128 total = node.amount + in_units(*amount, 6).value_or(0) * unit->size / kMicrosPerSecond;
       if (!fits<int64_t>(total)) at.fail("the interval is too long");
       node.type.kind = unit->kind;
+      node.text = unit->name;
       node.amount = static_cast<int64_t>(total);
     }
     return finish_node(node);

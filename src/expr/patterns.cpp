@@ -72,8 +72,24 @@ Expression like(const Call& call) {
 
 using Regex = std::shared_ptr<const RE2>;
 
+// Java's names for the ASCII classes, in RE2's spelling.
+std::string from_java(std::string pattern) {
+  for (const std::string name :
+       {"Lower", "Upper", "Alpha", "Digit", "Alnum", "Punct", "Space", "XDigit", "Blank", "ASCII"}) {
+    const std::string java = "\\p{" + name + '}';
+    for (size_t at = pattern.find(java); at != std::string::npos; at = pattern.find(java, at)) {
+      const Text before = Text(pattern).substr(0, at);
+      const bool is_in_class =
+          std::count(before.begin(), before.end(), '[') > std::count(before.begin(), before.end(), ']');
+      pattern.replace(at, java.size(),
+                      fmt::format(fmt::runtime(is_in_class ? "[:{}:]" : "[[:{}:]]"), ascii_lower(name)));
+    }
+  }
+  return pattern;
+}
+
 Regex regex_of(const Call& call, size_t i) {
-  auto regex = std::make_shared<const RE2>(call.fixed_text(i), RE2::Quiet);
+  auto regex = std::make_shared<const RE2>(from_java(call.fixed_text(i)), RE2::Quiet);
   if (!regex->ok()) {
     call.fail_at(i, fmt::format("the regular expression is not valid: {}. The syntax is RE2's, which has no "
                                 "look-around and no back-references",
@@ -203,6 +219,11 @@ std::vector<Function> pattern_functions() {
        "A group of the first match, by default group 1; empty if there is none.", extract},
       {"regexp_replace", "s, regex, replacement", "With every match replaced; $1 stands for a group.",
        replace},
+      {"regexp_substr", "s, regex", "The first match, or NULL.",
+       [](const Call& c) {
+         return c.invoke("nullif",
+                         {c.invoke("regexp_extract", {c.text(0), c[1], constant(kBigInt, 0)}), constant("")});
+       }},
       {"regexp_count", "s, regex", "The number of matches.", count_matches},
       {"split", "s, regex[, limit]", "The array of parts between the matches.", split_by},
   };

@@ -172,7 +172,12 @@ template <bool kHasSeparator>
 Expression concat(const Call& call) {
   auto parts = std::make_shared<std::vector<Expression>>();
   bool is_constant = true;
-  for (size_t i = 0; i < call.size(); ++i) is_constant &= parts->emplace_back(call.text(i)).is_constant;
+  for (size_t i = 0; i < call.size(); ++i) {
+    const bool is_joined = kHasSeparator && i > 0 && call.kind(i) == Kind::List;
+    is_constant &=
+        parts->emplace_back(is_joined ? call.invoke("array_join", {call[i], call.text(0)}) : call.text(i))
+            .is_constant;
+  }
   auto evaluate = [parts](Frame& frame) -> ColumnPtr {
     std::vector<ColumnPtr> columns;
     for (const Expression& part : *parts) columns.push_back(part.evaluate(frame));
@@ -198,6 +203,28 @@ Expression concat(const Call& call) {
 Expression text_to_text(const Call& call, std::string (*function)(Text)) {
   return lift(
       kText, [function](Text text) { return function(text); }, call.text(0));
+}
+
+Expression array_join(const Call& call) {
+  return lift(
+      kText,
+      [](const TextList& list, Text separator) -> Outcome<std::string> {
+        if (std::ssize(list) * std::ssize(separator) > kLongestMadeText) return too_long();
+        return {join({list.begin(), list.end()}, separator)};
+      },
+      call.as(0, {Kind::List}), call.text(1));
+}
+
+std::string character(int64_t code) {
+  std::string text;
+  if (code > 0 && code % 256 != 0) append_code_point(text, static_cast<int32_t>(code % 256));
+  return text;
+}
+
+int64_t find_in_set(Text wanted, Text list) {
+  const TextList parts = parts_of(list, ",");
+  const auto found = std::find(parts.begin(), parts.end(), wanted);
+  return found == parts.end() ? 0 : found - parts.begin() + 1;
 }
 
 Expression list_of(const Call& call) { return call.as(0, {Kind::List}); }
@@ -236,6 +263,21 @@ std::vector<Function> string_functions() {
        [](C c) {
          return lift(
              int_type(c.dialect), [](Text s) { return s.empty() ? 0 : take_code_point(s); }, c.text(0));
+       }},
+      {"chr char", "n", "The character whose code point is n modulo 256.",
+       [](C c) {
+         return lift(
+             kText, [](int64_t n) { return character(n); }, c.whole(0));
+       }},
+      {"space", "n", "That many spaces.",
+       [](C c) {
+         return c.invoke("repeat", {constant(" "), c.whole(0)});
+       }},
+      {"find_in_set", "s, list", "The place of s among the parts between the commas of list, or 0.",
+       [](C c) {
+         return lift(
+             int_type(c.dialect), [](Text s, Text list) { return find_in_set(s, list); }, c.text(0),
+             c.text(1));
        }},
       {"btrim trim", "s[, characters]",
        "Without spaces, or these characters, at either end. Also trim(BOTH c FROM s).",
@@ -324,6 +366,7 @@ std::vector<Function> string_functions() {
                                           type, [](const TextList& list) { return list.size(); }, list_of(c)),
                                       constant(type, -1)});
        }},
+      {"array_join", "array, separator", "The elements, joined.", array_join},
       {"array_contains", "array, s", "Whether s is an element.",
        [](C c) {
          return lift(

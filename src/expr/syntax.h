@@ -34,7 +34,7 @@ struct Node {
   enum class Form { Column, Call, Cast, Null, Boolean, Number, String, Interval };
 
   Form form = Form::Null;
-  std::string text;  // a name, or a literal's value
+  std::string text;  // a name, a literal's value, or an interval's last unit
   Spot spot;
   std::vector<NodePtr> arguments;
 

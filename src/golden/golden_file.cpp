@@ -20,14 +20,16 @@ struct Golden {
 // "[2024-04-01T10:00:00]:INFO:Preparing Pathway computation"
 bool is_log_line(std::string_view line) {
   const size_t level = line.find("]:");
-  return line.starts_with('[') && level != std::string_view::npos && parse_date_time(line.substr(1, level - 1));
+  return line.starts_with('[') && level != std::string_view::npos &&
+         parse_date_time(line.substr(1, level - 1));
 }
 
 // Log lines are left blank, so that errors still name the right line.
 File open_without_logs(const std::string& path) {
   const std::string text = read_file(path);
   std::string kept;
-  for (const std::string_view line : split(text, '\n')) kept.append(is_log_line(line) ? "" : line).push_back('\n');
+  for (const std::string_view line : split(text, '\n'))
+    kept.append(is_log_line(line) ? "" : line).push_back('\n');
   kept.pop_back();
   if (kept.size() == text.size() && std::filesystem::is_regular_file(path)) return File::open(path);
   const File copy = File::temporary();
@@ -41,7 +43,8 @@ std::vector<size_t> arrange(const Header& header, const Headings& wanted, Headin
   std::vector<size_t> rest = header.columns_of(Field::Use::Data);
   std::vector<size_t> columns;
   const auto take = [&](const std::string& name) {
-    const auto found = std::find_if(rest.begin(), rest.end(), [&](size_t column) { return header[column].name == name; });
+    const auto found =
+        std::find_if(rest.begin(), rest.end(), [&](size_t column) { return header[column].name == name; });
     if (found == rest.end()) return false;
     columns.push_back(*found);
     rest.erase(found);
@@ -49,7 +52,8 @@ std::vector<size_t> arrange(const Header& header, const Headings& wanted, Headin
   };
   for (const Heading& heading : wanted) {
     const bool is_key = !heading.is_aggregate && heading.holds == Heading::Holds::Text;
-    if (take(heading.name) || take(std::string(kPathwayPrefix) + (is_key ? "instance" : heading.name))) headings.push_back(heading);
+    if (take(heading.name) || take(std::string(kPathwayPrefix) + (is_key ? "instance" : heading.name)))
+      headings.push_back(heading);
   }
   for (const size_t column : rest) {
     if (header[column].name.starts_with(kPathwayPrefix)) continue;
@@ -60,7 +64,8 @@ std::vector<size_t> arrange(const Header& header, const Headings& wanted, Headin
 }
 
 Golden read_golden(const std::string& path, const Headings& wanted) {
-  if (!std::filesystem::exists(path)) fail("the golden file {} does not exist. Add --update to create it", printable(path));
+  if (!std::filesystem::exists(path))
+    fail("the golden file {} does not exist. Add --update to create it", printable(path));
   Source source(open_without_logs(path), false);
   // No rows, in JSON Lines, are no bytes.
   if (!source.size()) return {{wanted}};
@@ -99,11 +104,14 @@ Table with_stamps_halved(Table table) {
 
 }  // namespace
 
-std::optional<std::string> check_golden_file(const std::string& path, const Table& actual, const GoldenCheck& check) {
+std::optional<std::string> check_golden_file(const std::string& path, const Table& actual,
+                                             const GoldenCheck& check) {
   const Golden golden = read_golden(path, actual.headings);
-  std::optional<std::string> as_written = describe_difference(golden.table, actual, check.tolerance, check.palette);
+  std::optional<std::string> as_written =
+      describe_difference(golden.table, actual, check.tolerance, check.palette);
   if (!as_written || !golden.is_in_pathways_style || !check.input_has_odd_stamps) return as_written;
-  std::optional<std::string> halved = describe_difference(with_stamps_halved(golden.table), actual, check.tolerance, check.palette);
+  std::optional<std::string> halved =
+      describe_difference(with_stamps_halved(golden.table), actual, check.tolerance, check.palette);
   return !halved || halved->size() < as_written->size() ? halved : as_written;
 }
 

@@ -13,6 +13,7 @@ struct GoldenCheck {
 
 // Compares with a golden table in any format that windowcli reads, or as Pathway prints it.
 // Returns nothing if they agree, or else the difference, for people.
-std::optional<std::string> check_golden_file(const std::string& path, const Table& actual, const GoldenCheck& check);
+std::optional<std::string> check_golden_file(const std::string& path, const Table& actual,
+                                             const GoldenCheck& check);
 
 }  // namespace windowcli

@@ -67,13 +67,13 @@ class RecordScanner {
 
   std::string_view quoted_cell(Record& record) {
     const size_t open = marks_[next_++];
-    bool needs_cleaning = false;
+    bool has_doubled_quote = false;
     for (; next_ < marks_.size(); ++next_) {
       const size_t mark = marks_[next_];
       if (text_[mark] == delimiter_) continue;
       if (text_[mark] == kQuote && text_[mark + 1] != kQuote) break;
-      needs_cleaning = true;
       if (text_[mark] == kQuote) {
+        has_doubled_quote = true;
         ++next_;
       } else {
         ++line_;
@@ -88,12 +88,11 @@ class RecordScanner {
     if (!trim(bare_text()).empty())
       return fault(record, Record::Fault::TextAfterQuote, text_.substr(open, begin_ - 1 - open));
     const std::string_view quoted(text_.data() + open, close + 1 - open);
-    return needs_cleaning ? clean(quoted) : std::string_view(quoted.data() + 1, quoted.size() - 2);
+    return has_doubled_quote ? unescape(quoted) : std::string_view(quoted.data() + 1, quoted.size() - 2);
   }
 
-  // A line break inside a cell is the same whatever the file's line ends are.
-  std::string_view clean(std::string_view quoted) {
-    std::string copy = replace_all(quoted, "\r\n", "\n");
+  std::string_view unescape(std::string_view quoted) {
+    std::string copy(quoted);
     char* begin = copy.data();
     char* end = begin + copy.size();
     io::double_quote_escape<',', kQuote>::unescape(begin, end);

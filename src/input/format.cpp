@@ -18,7 +18,8 @@ void add_row(Cells& cells, int64_t line, const std::vector<std::string_view>& ro
              std::span<const size_t> wanted, std::string_view remedy) {
   size_t used = row.size();
   while (used > 0 && trim(row[used - 1]).empty()) --used;
-  if (used == 0) return;
+  // The end of a fence, where the table was copied out of a page.
+  if (used == 0 || (used == 1 && trim(row[0]) == "```")) return;
   if (used > header.size()) {
     cells.bad_rows.push_back(
         {line, "",

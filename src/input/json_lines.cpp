@@ -95,6 +95,10 @@ class LineWalker {
 
 }  // namespace
 
+bool is_beside_json(std::string_view line) {
+  return line.empty() || line.starts_with('#') || line.starts_with("//") || line.starts_with("```");
+}
+
 void JsonFields::discover(const Chunk& chunk, const Names& wanted, bool keeps_all) {
   LineWalker walker([&](const Member& member) {
     const bool is_object = member.shape == Member::Shape::Object;
@@ -108,7 +112,9 @@ void JsonFields::discover(const Chunk& chunk, const Names& wanted, bool keeps_al
     positions_.emplace(member.name, fields_.size());
     fields_.push_back({member.name, is_object ? Field::Use::Hidden : Field::Use::Data});
   });
-  for (std::string_view rest = chunk.text; !rest.empty();) walker.walk(trim(take_line(rest)));
+  for (std::string_view rest = chunk.text; !rest.empty();) {
+    if (const std::string_view line = trim(take_line(rest)); !is_beside_json(line)) walker.walk(line);
+  }
 }
 
 JsonLinesFormat::JsonLinesFormat(JsonFields fields, Names wanted_names, bool wants_all)
@@ -144,7 +150,7 @@ Cells JsonLinesFormat::split(const Chunk& chunk, std::span<const size_t> wanted)
 
   for (std::string_view rest = chunk.text; !rest.empty(); ++number) {
     const std::string_view line = trim(take_line(rest));
-    if (line.empty()) continue;
+    if (is_beside_json(line)) continue;
     fault.reset();
     if (const std::optional<std::string> cause = walker.walk(line)) fault = {number, "", *cause};
     if (fault) {

@@ -8,6 +8,9 @@ namespace windowcli {
 
 inline constexpr int kDeepestJson = 200;
 
+// Blank lines, comments, and the fences of a page that the rows were copied out of.
+bool is_beside_json(std::string_view line);
+
 // The fields that a JSON Lines input has shown so far, in the order they came. Nested ones have dotted names.
 class JsonFields {
  public:

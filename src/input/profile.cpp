@@ -64,6 +64,7 @@ Type ColumnProfile::Numbers::type(Demand demand) const {
 }
 
 void ColumnProfile::observe(std::string_view cell, int64_t line, const Spelling& spelling) {
+  if (!spelling.pattern && is_like_earlier_numbers(cell)) return;
   if (is_null_word(cell)) {
     if (!is_null_text(cell, spelling.style.nulls)) keep_first(null_word_, cell, line);
     return;
@@ -73,6 +74,19 @@ void ColumnProfile::observe(std::string_view cell, int64_t line, const Spelling&
   const bool may_be_date = !is_number || spelling.pattern;
   if ((may_be_date && observe_date(cell, line, spelling)) || is_number) return;
   keep_first(read_boolean(cell) ? boolean_ : text_, cell, line);
+}
+
+// Most cells are plain numbers that could change nothing, and this is far quicker than reading them.
+bool ColumnProfile::is_like_earlier_numbers(std::string_view cell) const {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  const auto whole = static_cast<int>(count_digits(cell));
+  const int safe_digits = with_point_.exceeds_32_bits && with_comma_.exceeds_32_bits ? 18 : 9;
+  if (whole == 0 || whole > std::min(with_point_.whole_digits, safe_digits) || (whole > 1 && cell[0] == '0'))
+    return false;
+  const std::string_view rest = cell.substr(whole);
+  if (rest.empty()) return whole <= with_comma_.whole_digits;
+  return with_comma_.misfit && with_point_.has_fraction && rest[0] == '.' && all_digits(rest.substr(1)) &&
+         std::ssize(rest) - 1 <= with_point_.scale && whole + std::ssize(rest) <= kMaxDecimalDigits;
 }
 
 bool ColumnProfile::observe_number(std::string_view cell, int64_t line) {

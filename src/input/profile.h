@@ -68,6 +68,7 @@ class ColumnProfile {
     Type type(Demand demand) const;
   };
 
+  bool is_like_earlier_numbers(std::string_view cell) const;
   bool observe_number(std::string_view cell, int64_t line);
   bool observe_date(std::string_view cell, int64_t line, const Spelling& spelling);
   Reading number_reading(Demand demand, const Spelling& spelling) const;

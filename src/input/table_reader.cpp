@@ -9,6 +9,12 @@ namespace {
 
 using FileFormat = ReadOptions::FileFormat;
 
+bool starts_json_object(std::string_view text) {
+  std::string_view line;
+  while (!text.empty() && is_beside_json(line)) line = trim(take_line(text));
+  return line.starts_with('{');
+}
+
 bool starts_json_array(std::string_view text) {
   return text.starts_with('[') && (text == "[" || trim(text.substr(1)).starts_with('{'));
 }
@@ -42,7 +48,7 @@ TableReader::TableReader(Source& source, const ReadOptions& options, JsonFields&
   const std::string_view content = trim(text_.lines());
   if (content.empty()) fail("{} is empty. A table needs at least a header", source.name());
   const bool detects = !options.format && !options.delimiter;
-  is_json_ = options.format == FileFormat::JsonLines || (detects && content.starts_with('{'));
+  is_json_ = options.format == FileFormat::JsonLines || (detects && starts_json_object(content));
   if ((detects || is_json_) && starts_json_array(content)) {
     fail("{} is one JSON array. JSON Lines has an object on each line: `jq -c '.[]'` converts it",
          source.name());

@@ -40,6 +40,29 @@ class BufferedWriter : public RowSink {
   ByteSink out_;
 };
 
+// Turns the breaks between cells and rows into commas and line ends. Returns false if some cell needs quotes.
+bool to_bare_csv(std::string& rows, std::string& csv) {
+  using Bytes = signed char __attribute__((vector_size(16)));
+  const size_t size = rows.size();
+  rows.resize(size + sizeof(Bytes));
+  csv.resize(rows.size());
+  const char* from = rows.data();
+  char* to = csv.data();
+  Bytes specials{};
+  for (size_t at = 0; at < size; at += sizeof(Bytes)) {
+    Bytes bytes;
+    std::memcpy(&bytes, from + at, sizeof bytes);
+    specials |= (bytes == ',') | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
+    constexpr auto kCell = static_cast<signed char>(kCellBreak);
+    constexpr auto kRow = static_cast<signed char>(kRowBreak);
+    bytes ^= ((bytes == kCell) & (kCell ^ ',')) | ((bytes == kRow) & (kRow ^ '\n'));
+    std::memcpy(to + at, &bytes, sizeof bytes);
+  }
+  rows.resize(size);
+  csv.resize(size);
+  return std::bit_cast<Int128>(specials) == 0;
+}
+
 class CsvWriter final : public BufferedWriter {
  public:
   CsvWriter(Headings headings, ByteSink out) : BufferedWriter(std::move(headings), std::move(out)) {
@@ -53,16 +76,8 @@ class CsvWriter final : public BufferedWriter {
   }
 
   void flush() override {
-    buffer_.resize(waiting_.size());
-    const char* from = waiting_.data();
-    char* to = buffer_.data();
-    char needs_quotes = headings_.size() == 1 ? 1 : 0;  // an empty row would be a blank line
-    for (size_t i = 0, size = waiting_.size(); i < size; ++i) {
-      const char c = from[i];
-      needs_quotes = static_cast<char>(needs_quotes | (c == ',') | (c == '"') | (c == '\n') | (c == '\r'));
-      to[i] = c == kCellBreak ? ',' : c == kRowBreak ? '\n' : c;
-    }
-    if (needs_quotes != 0 && !waiting_.empty()) {
+    // With one column, an empty row would be a blank line.
+    if (!waiting_.empty() && (headings_.size() == 1 || !to_bare_csv(waiting_, buffer_))) {
       buffer_.clear();
       waiting_.pop_back();
       for (const std::string_view row : split(waiting_, kRowBreak)) add_with_quotes(row);

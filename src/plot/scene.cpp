@@ -13,7 +13,7 @@ constexpr size_t kMostBands = 400;
 constexpr size_t kMostResultsOfABand = 40;
 constexpr size_t kMostDropsExplained = 600;
 constexpr int64_t kMostChanges = 5000;
-constexpr size_t kMostSampledSteps = 200;
+constexpr size_t kMostJoinedSteps = 200;
 constexpr size_t kChangesInASampledStep = 8;
 
 Mark mark_of(const Verdict& verdict, const Rules& rules) {
@@ -56,19 +56,19 @@ Listener& SceneBuilder::begin(const Job& job) {
 void SceneBuilder::batch_began(Moment stamp, const Clock& clock) {
   progress_.stamp = stamp;
   if (!wants_steps_) return;
-  if (scene_.steps.size() >= (scene_.steps_are_sampled ? kMostSampledSteps : kMostPointsDrawn + 1))
-    sample_steps();
+  if (scene_.steps.size() >=
+      (scene_.is_crowded() || scene_.steps_are_sampled ? kMostJoinedSteps : kMostPointsDrawn + 1))
+    join_steps();
   if (progress_.batches++ % progress_.batches_per_step == 0 || stamp == kEndOfInput)
     scene_.steps.emplace_back();
   scene_.steps.back().stamp = stamp;
   scene_.steps.back().clock = clock.now();
 }
 
-// Joins steps two by two until they are few, and keeps a handful of the changes of each.
-void SceneBuilder::sample_steps() {
-  scene_.steps_are_sampled = true;
+// Two by two, until they are few. Sampled steps keep a handful of their changes.
+void SceneBuilder::join_steps() {
   std::vector<Scene::Step>& steps = scene_.steps;
-  while (steps.size() >= kMostSampledSteps) {
+  while (steps.size() >= kMostJoinedSteps) {
     for (size_t i = 0; i + 1 < steps.size(); i += 2) {
       steps[i + 1].changes.insert(steps[i + 1].changes.begin(), steps[i].changes.begin(),
                                   steps[i].changes.end());
@@ -77,6 +77,7 @@ void SceneBuilder::sample_steps() {
     keep_every_other(steps);
     progress_.batches_per_step *= 2;
   }
+  if (!scene_.steps_are_sampled) return;
   for (Scene::Step& step : steps) step.changes.resize(std::min(step.changes.size(), kChangesInASampledStep));
 }
 
@@ -168,7 +169,7 @@ void SceneBuilder::withdrawn(const ResultId& id, Moment /*stamp*/) {
 
 bool SceneBuilder::has_room_for_change() {
   if (!wants_steps_) return false;
-  if (++progress_.changes > kMostChanges && !scene_.steps_are_sampled) sample_steps();
+  if (++progress_.changes > kMostChanges && !std::exchange(scene_.steps_are_sampled, true)) join_steps();
   return !scene_.steps_are_sampled || scene_.steps.back().changes.size() < kChangesInASampledStep;
 }
 

@@ -94,7 +94,7 @@ class SceneBuilder final : public Audience, private Listener {
   void close(const ResultId& id, bool was_replaced);
   void keep(Scene::Band band);
   bool has_room_for_change();
-  void sample_steps();
+  void join_steps();
 
   std::string title_;
   bool wants_steps_;

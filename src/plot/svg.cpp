@@ -81,7 +81,7 @@ class Picture {
     double x = 27;
     const auto entry = [&](const std::string& label, double symbol_width) {
       text("legend", x + symbol_width + 5, kY + 4, label);
-      x += symbol_width + 26 + kLetterWidth * static_cast<double>(label.size());
+      x += symbol_width + 32 + kLetterWidth * static_cast<double>(label.size());
     };
     for (size_t mark = 0; mark < Scene::kMarks; ++mark) {
       if (counts.at(mark) == 0) continue;
@@ -155,7 +155,7 @@ class Picture {
     const double room = close - axes_.x(band.opened);
     if (scene_.bands.size() <= kMostBandsLabelled && !band.was_replaced && !label.empty() &&
         room > kLetterWidth * static_cast<double>(label.size()) + 10) {
-      text("bounds end", close - 5, height > 16 ? top + 12 : top - 3, label);
+      text("bounds end", close - 5, top + height + (height > 16 ? -4 : 12), label);
     }
     add("</g>");
   }

@@ -54,7 +54,9 @@ std::string_view inside_call(std::string_view call) {
 std::string default_header(std::string_view call) {
   std::string header = ascii_lower(trim(call.substr(0, call.find('('))));
   bool needs_joint = true;
-  for (const char c : inside_call(call)) {
+  std::string inside(inside_call(call));
+  if (same_ignoring_case(inside.substr(0, 9), "distinct ")) inside.replace(0, 8, "distinct");
+  for (const char c : inside) {
     if (is_name_byte(c) && needs_joint) header += '_';
     if (is_name_byte(c)) header += c;
     needs_joint = !is_name_byte(c);

@@ -25,7 +25,7 @@ void Sequencer::feed(const ParsedRows& rows) {
   for (const BadRow& row : rows.bad_rows) bad_rows_.report(row);
   Block& block = *rows.block;
   if (block.size() == 0) return;
-  
+
   bool steps_back = false;
   Tick last = last_stamp_;
   Tick bits = 0;

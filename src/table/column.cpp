@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "time/date_time.h"
 
 namespace windowcli {
@@ -14,6 +15,10 @@ std::string_view Type::name() const {
                                                        "DECIMAL",  "DOUBLE",         "DATE",   "TIMESTAMP",
                                                        "INTERVAL", "INTERVAL MONTH", "STRING", "ARRAY"};
   return kNames[static_cast<size_t>(kind)];
+}
+
+std::string Type::with_article() const {
+  return fmt::format("{} {}", contains("AI", name()[0]) ? "an" : "a", name());
 }
 
 Column::Column(Type type, size_t size, State state) : type_(type), states_(size, state) {

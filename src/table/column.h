@@ -37,6 +37,8 @@ struct Type {
   bool is_time() const { return kind == Kind::Date || kind == Kind::Timestamp; }
   // As SQL names it.
   std::string_view name() const;
+  // "an INT", "a DATE".
+  std::string with_article() const;
 };
 
 inline constexpr int64_t kMicrosPerSecond = 1'000'000;

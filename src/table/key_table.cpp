@@ -23,6 +23,7 @@ void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* t
     } else {
       ids[row] = short_keys_[code] = add(code, (std::bit_width(code) + 7) / 8);
     }
+    if (prefetches) prefetch(ids[row]);  // a window is about to hold it
   }
 }
 

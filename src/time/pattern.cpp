@@ -98,11 +98,6 @@ void TimePattern::add_java_field(char letter, size_t count) {
       quote(text_), letter);
 }
 
-bool TimePattern::has_year() const {
-  return contains(parsing_, 'Y') || contains(parsing_, "%y") || contains(parsing_, "%F") ||
-         contains(parsing_, "%D") || contains(parsing_, "%s");
-}
-
 std::optional<DateTime> TimePattern::parse(std::string_view text) const {
   absl::Time time;
   if (!absl::ParseTime(parsing_, {text.data(), text.size()}, &time, nullptr)) return std::nullopt;

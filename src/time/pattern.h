@@ -15,7 +15,6 @@ class TimePattern {
   // In UTC.
   std::string format(int64_t seconds, int32_t nanos) const;
 
-  bool has_year() const;
   const std::string& text() const { return text_; }
 
  private:

@@ -62,6 +62,7 @@ void Pane::rebuild_index() {
   }
   index_ = std::make_unique<Index>();
   index_->by_key.assign(positions, kNoSlot);
+  if (positions <= largest_key) index_->beyond.reserve(size() * 7 / 4);  // just short of doubling the table
   for (const Entry& entry : entries_) enter(entry);
 }
 

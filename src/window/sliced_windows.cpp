@@ -98,9 +98,10 @@ size_t SlicedWindows::close(const Window& window, bool sends) {
   const Pane& pane = assemble(window.start);
   const size_t results = pane.size();
   if (sends) {
-    for (const auto [key, slot] : pane) stage_.keys.prefetch(key);
-    for (const auto [key, slot] : pane) {
-      Result result = stage_.result(window, key, slot);
+    constexpr ptrdiff_t kLookAhead = 8;
+    for (const Pane::Entry& entry : pane) {
+      if (pane.end() - &entry > kLookAhead) stage_.keys.prefetch((&entry)[kLookAhead].key);
+      Result result = stage_.result(window, entry.key, entry.slot);
       result.stands_alone = true;
       stage_.listener.sent(result);
     }

@@ -49,7 +49,11 @@ class Bench:
         flags = [*shlex.split(f"{settings} {TOTALS} --quiet"), "-o", str(self.output)]
         path = str(source.path(self.folder))
         if piped:
-            return ["sh", "-c", f"cat {shlex.quote(path)} | {shlex.join([str(self.binary), 'replay', *flags])}"]
+            return [
+                "sh",
+                "-c",
+                f"cat {shlex.quote(path)} | {shlex.join([str(self.binary), 'replay', *flags])}",
+            ]
         return [str(self.binary), "replay", path, *flags]
 
     def peak_mib(self, command: list[str]) -> float:
@@ -62,7 +66,11 @@ class Bench:
         """The median times of both, and the median of second / first."""
         times = [(seconds(first), seconds(second)) for _ in range(pairs or self.pairs)]
         firsts, seconds_ = zip(*times, strict=True)
-        return statistics.median(firsts), statistics.median(seconds_), statistics.median(b / a for a, b in times)
+        return (
+            statistics.median(firsts),
+            statistics.median(seconds_),
+            statistics.median(b / a for a, b in times),
+        )
 
 
 def seconds(command: list[str]) -> float:
@@ -77,7 +85,9 @@ def seconds(command: list[str]) -> float:
 
 
 def check_equal(ours: Path, theirs: Path) -> None:
-    mine, other = (pl.read_csv(path, schema_overrides={"total": pl.Decimal(18, 2)}) for path in (ours, theirs))
+    mine, other = (
+        pl.read_csv(path, schema_overrides={"total": pl.Decimal(18, 2)}) for path in (ours, theirs)
+    )
     other.columns = mine.columns
     if mine.is_empty() or not mine.sort(mine.columns).equals(other.sort(mine.columns)):
         sys.exit(f"the results differ: {ours} and {theirs}")
@@ -100,7 +110,14 @@ def against(
         peak = bench.peak_mib(ours)
         results = {}
         for peer in peers.split():
-            command = [sys.executable, str(HERE / "peers.py"), peer, job, str(source.path(bench.folder)), str(theirs)]
+            command = [
+                sys.executable,
+                str(HERE / "peers.py"),
+                peer,
+                job,
+                str(source.path(bench.folder)),
+                str(theirs),
+            ]
             results[peer] = bench.in_turn(ours, command)
             check_equal(bench.output, theirs)
         mine, _, ratio = min(results.values(), key=lambda result: result[2])
@@ -133,13 +150,19 @@ def start(bench: Bench) -> Line:
     logs = HERE.parent.parent / "testdata" / "logs.md"
     ours = [str(bench.binary), "replay", str(logs), "--sliding", "10,4", "--cutoff", "4"]
     empty, mine, ratio = bench.in_turn(["/usr/bin/true"], ours, 500)
-    return Line(f"{ratio:.1f} times `true` ({mine * 1000:.2f} ms; {empty * 1000:.2f} ms)", "at most 5 times", ratio <= 5)
+    return Line(
+        f"{ratio:.1f} times `true` ({mine * 1000:.2f} ms; {empty * 1000:.2f} ms)",
+        "at most 5 times",
+        ratio <= 5,
+    )
 
 
 def where(bench: Bench) -> Line:
     filtered = bench.ours(TEN_MILLION, f"{TABLE} --where 'value >= 10'")
     plain, with_where, ratio = bench.in_turn(bench.ours(TEN_MILLION, TABLE), filtered)
-    return Line(f"{ratio:.2f} times `table` ({with_where:.3f} s; {plain:.3f} s)", "at most 2 times", ratio <= 2)
+    return Line(
+        f"{ratio:.2f} times `table` ({with_where:.3f} s; {plain:.3f} s)", "at most 2 times", ratio <= 2
+    )
 
 
 def engine(name: str, setting: str) -> Workload:

@@ -82,7 +82,7 @@ test("each step shows the table that the stream has summed to by then", async ()
 });
 
 test("play runs to the end, and pointing at a row explains it", async () => {
-  await withPlot("keyed.html", traffic(40, ["Oslo", "Köln"]), ["--engine", "flink", "--tumbling", "2m", "--cutoff", "10s", "--key", "city"], async (page) => {
+  await withPlot("keyed.html", traffic(70, ["Oslo", "Köln"]), ["--engine", "flink", "--tumbling", "1m", "--cutoff", "15s", "--key", "city"], async (page) => {
     await page.clock.install();
     await page.click("#play");
     assert.equal(await page.textContent("#play"), "Pause");

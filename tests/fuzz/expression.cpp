@@ -23,7 +23,8 @@ std::vector<ColumnPtr> edge_columns(Arena& arena) {
   add.operator()<double>({Kind::Double}, {-0.5, 1e308, __builtin_nan("")});
   add.operator()<int64_t>({Kind::Date}, {0, -719'528, 2'932'896});
   add.operator()<int64_t>({Kind::Timestamp}, {-1, Whole::min(), Whole::max()});
-  add.operator()<std::string_view>({Kind::Text}, {arena.copy(""), arena.copy(" 2024-01-31 é"), arena.copy(R"({"a":[1,{"b":"c"}]})")});
+  add.operator()<std::string_view>(
+      {Kind::Text}, {arena.copy(""), arena.copy(" 2024-01-31 é"), arena.copy(R"({"a":[1,{"b":"c"}]})")});
   return columns;
 }
 
@@ -34,11 +35,13 @@ void fuzz(std::string_view input) {
   Arena arena;
   const std::vector<ColumnPtr> columns = edge_columns(arena);
   const auto lines = split(input, '\n');
-  const NodePtr node = UserFunctions({lines.begin() + 1, lines.end()}).expand(parse_expression("--where", std::string(lines[0])));
+  const NodePtr node = UserFunctions({lines.begin() + 1, lines.end()})
+                           .expand(parse_expression("--where", std::string(lines[0])));
   if (node->size > 2000) return;
   for (const Dialect dialect : {Dialect::Spark, Dialect::Exact}) {
     const Expression expression = compile(*node, dialect, [&](const Node& column) {
-      const size_t position = column.text.empty() ? 0 : static_cast<unsigned char>(column.text[0] - 'a') % columns.size();
+      const size_t position =
+          column.text.empty() ? 0 : static_cast<unsigned char>(column.text[0] - 'a') % columns.size();
       return column_expression(columns[position]->type(), position);
     });
     Frame frame{4, columns, arena};

@@ -9,7 +9,8 @@
 #include "input/table_reader.h"
 
 // The rows of a table, and its bad rows, as one text.
-inline std::string read_table(std::string_view input, const windowcli::ReadOptions& options, size_t chunk_size) {
+inline std::string read_table(std::string_view input, const windowcli::ReadOptions& options,
+                              size_t chunk_size) {
   using namespace windowcli;
   File file(memfd_create("fuzz", 0), "input");
   file.write(input);

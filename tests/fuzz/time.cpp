@@ -7,7 +7,8 @@ using namespace windowcli;
 namespace {
 
 void check_round_trips(std::string_view text) {
-  if (const std::optional<DateTime> time = parse_date_time(text, DateOrder::DayFirst); time && time->seconds < 250'000'000'000) {
+  if (const std::optional<DateTime> time = parse_date_time(text, DateOrder::DayFirst);
+      time && time->seconds < 250'000'000'000) {
     std::string printed;
     append_date_time(printed, time->seconds, time->nanos);
     const std::optional<DateTime> again = parse_date_time(printed);
@@ -24,7 +25,8 @@ void read_column(const TextColumn& cells, const Spelling& spelling) {
   const std::vector<int64_t> lines(cells.size(), 1);
   ColumnProfile profile;
   for (const std::string_view cell : cells) profile.observe(cell, 1, spelling);
-  for (const Demand demand : {Demand::Time, Demand::Number, Demand::Value, Demand::Label, Demand::SparkValue}) {
+  for (const Demand demand :
+       {Demand::Time, Demand::Number, Demand::Value, Demand::Label, Demand::SparkValue}) {
     try {
       const ColumnReader reader("column", profile, demand, spelling, true);
       Faults faults;
@@ -47,7 +49,8 @@ void read_column(const TextColumn& cells, const Spelling& spelling) {
 void fuzz(std::string_view input) {
   Arena arena;
   TextColumn cells;
-  for (const std::string_view line : split(input, '\n')) check_round_trips(cells.emplace_back(arena.copy(line)));
+  for (const std::string_view line : split(input, '\n'))
+    check_round_trips(cells.emplace_back(arena.copy(line)));
   read_column(cells, {});
   read_column(cells, {.pattern = TimePattern(cells[0])});
 }

@@ -13,7 +13,8 @@ class ClosingLine : public doctest::ConsoleReporter {
 
   void test_run_end(const doctest::TestRunStats& stats) override {
     ConsoleReporter::test_run_end(stats);
-    s << stats.numTestCasesPassingFilters - stats.numTestCasesFailed << " passed, " << stats.numTestCasesFailed << " failed\n";
+    s << stats.numTestCasesPassingFilters - stats.numTestCasesFailed << " passed, "
+      << stats.numTestCasesFailed << " failed\n";
   }
 };
 

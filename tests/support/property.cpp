@@ -4,22 +4,29 @@
 
 namespace windowcli::testing {
 
-int64_t draw(int64_t low, int64_t high) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1)); }
+int64_t draw(int64_t low, int64_t high) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
+}
 
 void expect(bool holds, const std::string& context) {
   if (!holds) throw std::runtime_error(context);
 }
 
 void expect_equal(const std::string& actual, const std::string& expected, const std::string& context) {
-  if (actual != expected) throw std::runtime_error(context + "\nexpected:\n" + expected + "\ngot:\n" + actual);
+  if (actual != expected)
+    throw std::runtime_error(context + "\nexpected:\n" + expected + "\ngot:\n" + actual);
 }
 
 bool holds_for(int inputs, const std::function<void()>& property) {
   rc::detail::TestParams parameters = rc::detail::configuration().testParams;
   parameters.maxSuccess = inputs;
-  const rc::detail::TestResult result = rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata(), parameters);
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata(), parameters);
   const bool holds = result.is<rc::detail::SuccessResult>();
-  if (!holds) std::cerr << (result.is<rc::detail::FailureResult>() ? result.get<rc::detail::FailureResult>().description : "the property gave up") << '\n';
+  if (!holds)
+    std::cerr << (result.is<rc::detail::FailureResult>() ? result.get<rc::detail::FailureResult>().description
+                                                         : "the property gave up")
+              << '\n';
   return holds;
 }
 

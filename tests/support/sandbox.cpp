@@ -15,25 +15,32 @@
 namespace windowcli::testing {
 
 bool Outcome::is_refusal_with(std::initializer_list<std::string_view> words) const {
-  const bool holds = status == 2 && out.empty() && std::all_of(words.begin(), words.end(), [&](std::string_view word) { return contains(err, word); });
+  const bool holds =
+      status == 2 && out.empty() &&
+      std::all_of(words.begin(), words.end(), [&](std::string_view word) { return contains(err, word); });
   if (!holds) MESSAGE(fmt::format("status {}, output {:.300}, error {:.600}", status, out, err));
   return holds;
 }
 
-Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path() / "windowcli-test-XXXXXX") { REQUIRE(mkdtemp(folder_.data()) != nullptr); }
+Sandbox::Sandbox() : folder_(std::filesystem::temp_directory_path() / "windowcli-test-XXXXXX") {
+  REQUIRE(mkdtemp(folder_.data()) != nullptr);
+}
 
 Sandbox::~Sandbox() {
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
 
-void Sandbox::write(const std::string& name, std::string_view content) const { write_file(path(name), content); }
+void Sandbox::write(const std::string& name, std::string_view content) const {
+  write_file(path(name), content);
+}
 
 std::string Sandbox::read(const std::string& name) const { return read_file(path(name)); }
 
 Outcome Sandbox::shell(const std::string& script) const {
   const std::string folder = std::filesystem::path(WINDOWCLI_BINARY).parent_path();
-  std::string whole = fmt::format("cd '{}' && PATH='{}':$PATH ROOT='{}' && {{ {}\n}} </dev/null >.out 2>.err", folder_, folder, WINDOWCLI_ROOT, script);
+  std::string whole = fmt::format("cd '{}' && PATH='{}':$PATH ROOT='{}' && {{ {}\n}} </dev/null >.out 2>.err",
+                                  folder_, folder, WINDOWCLI_ROOT, script);
   std::string shell = "bash";
   std::string flag = "-c";
   const std::array<char*, 4> arguments = {shell.data(), flag.data(), whole.data(), nullptr};
@@ -49,7 +56,8 @@ Outcome Sandbox::run(const std::string& command, std::string_view input, const s
   Names arguments = split_words(flags, 0);
   arguments.insert(arguments.begin(), {command, path("input")});
   Outcome outcome;
-  const Console console{[&](std::string_view text) { outcome.out += text; }, [&](std::string_view text) { outcome.err += text; }};
+  const Console console{[&](std::string_view text) { outcome.out += text; },
+                        [&](std::string_view text) { outcome.err += text; }};
   outcome.status = static_cast<int>(run_command_line(arguments, console));
   return outcome;
 }

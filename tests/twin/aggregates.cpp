@@ -47,14 +47,16 @@ std::string spread(const Events& rows) {
   for (const int64_t value : values) squares += (n * value - sum(values)) * (n * value - sum(values));
   const int64_t divisor = n * n * (kOfSample ? n - 1 : n);
   if (!kIsRoot) return text(static_cast<double>(squares) / static_cast<double>(divisor));
-  return text(static_cast<double>(std::sqrt(static_cast<long double>(squares) / static_cast<long double>(divisor))));
+  return text(
+      static_cast<double>(std::sqrt(static_cast<long double>(squares) / static_cast<long double>(divisor))));
 }
 
 template <int kPercent>
 double percentile(const Values& values) {
   const Values order = sorted(values);
   const auto [rank, weight] = std::div(kPercent * (std::ssize(order) - 1), int64_t{100});
-  return static_cast<double>(order[rank] * (100 - weight) + (weight == 0 ? 0 : order[rank + 1] * weight)) / 100;
+  return static_cast<double>(order[rank] * (100 - weight) + (weight == 0 ? 0 : order[rank + 1] * weight)) /
+         100;
 }
 
 int64_t mode(const Values& values) {
@@ -68,7 +70,9 @@ template <bool kLargest, int64_t Event::*kShown>
 std::string of_extreme_row(const Events& rows) {
   const Values order = sorted(values_of(rows));
   if (order.empty()) return "";
-  return text(*std::find_if(rows.begin(), rows.end(), [&](const Event& row) { return row.value == (kLargest ? order.back() : order.front()); }).*kShown);
+  return text(*std::find_if(rows.begin(), rows.end(), [&](const Event& row) {
+    return row.value == (kLargest ? order.back() : order.front());
+  }).*kShown);
 }
 
 // Tries every stretch. `fits(values, from, i)` says whether value i can go on with one that began at `from`.
@@ -77,7 +81,8 @@ std::string longest(const Events& rows) {
   const Values values = values_of(rows);
   size_t best = 0;
   for (size_t from = 0; from < values.size(); ++from) {
-    for (size_t i = from; i < values.size() && kFits(values, from, i); ++i) best = std::max(best, i - from + 1);
+    for (size_t i = from; i < values.size() && kFits(values, from, i); ++i)
+      best = std::max(best, i - from + 1);
   }
   return text(best);
 }
@@ -89,7 +94,9 @@ bool alternates(const Values& v, size_t from, size_t i) {
   return i == from || (i == from + 1 ? v[i] != v[i - 1] : (v[i] - v[i - 1]) * (v[i - 1] - v[i - 2]) < 0);
 }
 
-double mean(const Values& values) { return static_cast<double>(sum(values)) / static_cast<double>(values.size()); }
+double mean(const Values& values) {
+  return static_cast<double>(sum(values)) / static_cast<double>(values.size());
+}
 double sum_of_tenths(const Values& values) { return static_cast<double>(sum(values)) / 10; }
 int64_t smallest(const Values& values) { return sorted(values).front(); }
 int64_t largest(const Values& values) { return sorted(values).back(); }
@@ -104,7 +111,10 @@ const PlainAggregates& plain_aggregates() {
       {"count()", [](const Events& rows) { return text(rows.size()); }},
       {"sum(value)", of_values<sum>},
       {"count(value)", [](const Events& rows) { return text(values_of(rows).size()); }},
-      {"count_if(value > 2)", [](const Events& rows) { return text(std::count_if(rows.begin(), rows.end(), [](const Event& row) { return row.value > 2; })); }},
+      {"count_if(value > 2)",
+       [](const Events& rows) {
+         return text(std::count_if(rows.begin(), rows.end(), [](const Event& row) { return row.value > 2; }));
+       }},
       {"sum(value * 0.1)", of_values<sum_of_tenths>},
       {"sum(double(value))", of_values<sum>},
       {"avg(value)", of_values<mean>},
@@ -124,11 +134,13 @@ const PlainAggregates& plain_aggregates() {
       {"median(value)", of_values<percentile<50>>},
       {"percentile(value, 0.85)", of_values<percentile<85>>},
       {"mode(value)", of_values<mode>},
-      {"count_distinct(value)", [](const Events& rows) {
+      {"count_distinct(value)",
+       [](const Events& rows) {
          const Values values = values_of(rows);
          return text(std::set(values.begin(), values.end()).size());
        }},
-      {"collect_list(value)", [](const Events& rows) { return fmt::format("[{}]", fmt::join(values_of(rows), ",")); }},
+      {"collect_list(value)",
+       [](const Events& rows) { return fmt::format("[{}]", fmt::join(values_of(rows), ",")); }},
       {"longest_run(value > 2)", longest<is_high>},
       {"longest_rising(value)", longest<rises>},
       {"longest_falling(value)", longest<falls>},

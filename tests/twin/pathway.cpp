@@ -14,7 +14,9 @@ struct Pair {
 Events net_rows(const Scenario& s, const Events& batch) {
   Events rows;
   for (const Event& row : batch) {
-    const bool cancels = std::any_of(batch.begin(), batch.end(), [&](const Event& other) { return other.id == row.id && other.diff != row.diff; });
+    const bool cancels = std::any_of(batch.begin(), batch.end(), [&](const Event& other) {
+      return other.id == row.id && other.diff != row.diff;
+    });
     if (s.keeps(row) && !cancels) rows.push_back(row);
   }
   return rows;
@@ -31,14 +33,18 @@ History sessions(const Scenario& s) {
   Events rows;
   for (const Events& batch : s.batches()) {
     for (const Event& row : net_rows(s, batch)) apply(rows, row);
-    std::sort(rows.begin(), rows.end(), [&](const Event& a, const Event& b) { return std::pair(s.key_of(a), a.time) < std::pair(s.key_of(b), b.time); });
+    std::sort(rows.begin(), rows.end(), [&](const Event& a, const Event& b) {
+      return std::pair(s.key_of(a), a.time) < std::pair(s.key_of(b), b.time);
+    });
     std::vector<Events> groups;
     for (const Event& row : rows) {
-      const bool joins = !groups.empty() && s.key_of(groups.back().back()) == s.key_of(row) && row.time - groups.back().back().time < s.size;
+      const bool joins = !groups.empty() && s.key_of(groups.back().back()) == s.key_of(row) &&
+                         row.time - groups.back().back().time < s.size;
       (joins ? groups.back() : groups.emplace_back()).push_back(row);
     }
     history.table.clear();
-    for (const Events& group : groups) history.table[{group.front().time, group.back().time, s.key_of(group[0])}] = group;
+    for (const Events& group : groups)
+      history.table[{group.front().time, group.back().time, s.key_of(group[0])}] = group;
     history.table_after[batch[0].stamp] = history.table;
   }
   return history;
@@ -47,7 +53,9 @@ History sessions(const Scenario& s) {
 class FixedWindows {
  public:
   explicit FixedWindows(const Scenario& s)
-      : s_(s), delay_(s.exactly_once ? s.size + s.shift.value_or(0) : s.delay), cutoff_(s.exactly_once ? s.shift.value_or(0) : s.cutoff) {}
+      : s_(s),
+        delay_(s.exactly_once ? s.size + s.shift.value_or(0) : s.delay),
+        cutoff_(s.exactly_once ? s.shift.value_or(0) : s.cutoff) {}
 
   History run() {
     for (const Events& batch : s_.batches()) {
@@ -95,7 +103,8 @@ class FixedWindows {
     std::erase_if(history_.table, [](const auto& entry) { return entry.second.empty(); });
     // 5. If any pair was released, remove each window with end + cutoff <= F, then raise F.
     if (!s_.no_keep_results || largest == -kInfinity) return;
-    std::erase_if(history_.table, [&](const auto& entry) { return entry.first.end + cutoff_.value_or(0) <= f_; });
+    std::erase_if(history_.table,
+                  [&](const auto& entry) { return entry.first.end + cutoff_.value_or(0) <= f_; });
     f_ = std::max(f_, largest);
   }
 

@@ -11,7 +11,9 @@ namespace {
 
 using Shape = Scenario::Shape;
 
-Scenario::Setting maybe(int64_t low, int64_t high) { return one_in(2) ? std::optional(draw(low, high)) : std::nullopt; }
+Scenario::Setting maybe(int64_t low, int64_t high) {
+  return one_in(2) ? std::optional(draw(low, high)) : std::nullopt;
+}
 
 void draw_window(Scenario& s) {
   const std::string& engine = s.engine;
@@ -22,7 +24,8 @@ void draw_window(Scenario& s) {
   s.hop = one_in(3) ? s.size : draw(1, engine == "kafka-streams" || engine == "spark" ? s.size : s.size + 3);
   if (engine == "flink-sql" && s.shape == Shape::Grid) s.size = s.hop * draw(1, 4);
   if (s.shape == Shape::Session && (engine == "kafka-streams" || engine == "spark") && one_in(12)) s.size = 0;
-  if (s.shape == Shape::Grid && engine != "kafka-streams" && engine != "thingworx" && one_in(3)) s.origin = draw(-12, 12);
+  if (s.shape == Shape::Grid && engine != "kafka-streams" && engine != "thingworx" && one_in(3))
+    s.origin = draw(-12, 12);
 }
 
 void draw_timing(Scenario& s) {
@@ -38,7 +41,8 @@ void draw_timing(Scenario& s) {
     }
   }
   if (engine == "flink" || engine == "kafka-streams" || engine == "ibm-streams") s.cutoff = maybe(0, 10);
-  if (engine == "flink" || engine == "flink-sql" || engine == "ibm-streams" || engine == "spark") s.lag = maybe(0, 6);
+  if (engine == "flink" || engine == "flink-sql" || engine == "ibm-streams" || engine == "spark")
+    s.lag = maybe(0, 6);
   if (engine == "ibm-streams") s.watermark_gap = maybe(0, 4);
   if (engine == "kafka-streams" || engine == "spark") s.emit = one_in(2) ? "final" : "updates";
   if (engine == "spark" && s.shape == Shape::Session) s.emit = "final";
@@ -61,12 +65,16 @@ void draw_events(Scenario& s) {
       continue;
     }
     now += keys > 2 ? draw(0, 4) / 4 : draw(0, one_in(10) ? 20 : 4);
-    const int64_t time = std::max<int64_t>(now - (one_in(3) ? draw(0, 16) : 0), s.engine == "kafka-streams" ? 0 : -99);
-    present.push_back({time, std::string(1, static_cast<char>('a' + draw(0, keys))), one_in(6) ? std::nullopt : std::optional(draw(-3, 9)), stamp, id});
+    const int64_t time =
+        std::max<int64_t>(now - (one_in(3) ? draw(0, 16) : 0), s.engine == "kafka-streams" ? 0 : -99);
+    present.push_back({time, std::string(1, static_cast<char>('a' + draw(0, keys))),
+                       one_in(6) ? std::nullopt : std::optional(draw(-3, 9)), stamp, id});
     s.events.push_back(present.back());
   }
   // Half the files list their later batches first.
-  const auto split = std::find_if(s.events.begin(), s.events.end(), [cut = one_in(2) ? draw(0, stamp) : 0](const Event& e) { return e.stamp >= cut; });
+  const auto split =
+      std::find_if(s.events.begin(), s.events.end(),
+                   [cut = one_in(2) ? draw(0, stamp) : 0](const Event& e) { return e.stamp >= cut; });
   int64_t line = 1;
   for (auto event = split; event != s.events.end(); ++event) event->line = ++line;
   for (auto event = s.events.begin(); event != split; ++event) event->line = ++line;
@@ -75,8 +83,9 @@ void draw_events(Scenario& s) {
 }  // namespace
 
 const std::vector<std::string>& engine_names() {
-  static const std::vector<std::string> names = {"pathway-0.16", "pathway",     "flink",     "flink-sql", "kafka-streams",
-                                                 "spark",        "ibm-streams", "thingworx", "streamsets"};
+  static const std::vector<std::string> names = {"pathway-0.16", "pathway",       "flink",
+                                                 "flink-sql",    "kafka-streams", "spark",
+                                                 "ibm-streams",  "thingworx",     "streamsets"};
   return names;
 }
 
@@ -108,7 +117,12 @@ std::string Scenario::flags() const {
   if (shape == Shape::Session) text += fmt::format(" --session {}", size);
   if (shape == Shape::Count) text += fmt::format(" --count-window {},{}", size, hop);
   if (shape == Shape::Lookback) text += fmt::format(" --lookback {} --when 'value IS NULL'", size);
-  for (const auto& [flag, value] : {std::pair("origin", origin), {"delay", delay}, {"cutoff", cutoff}, {"shift", shift}, {"lag", lag}, {"watermark-gap", watermark_gap}}) {
+  for (const auto& [flag, value] : {std::pair("origin", origin),
+                                    {"delay", delay},
+                                    {"cutoff", cutoff},
+                                    {"shift", shift},
+                                    {"lag", lag},
+                                    {"watermark-gap", watermark_gap}}) {
     if (value) text += fmt::format(" --{} {}", flag, *value);
   }
   if (no_keep_results) text += " --no-keep-results";
@@ -123,9 +137,11 @@ std::string Scenario::flags() const {
 std::string Scenario::csv() const {
   Events by_line = events;
   std::sort(by_line.begin(), by_line.end(), [](const Event& a, const Event& b) { return a.line < b.line; });
-  std::string text = has_corrections ? "id,event_time,key,value,__time__,__diff__\n" : "id,event_time,key,value,__time__\n";
+  std::string text =
+      has_corrections ? "id,event_time,key,value,__time__,__diff__\n" : "id,event_time,key,value,__time__\n";
   for (const Event& e : by_line) {
-    text += fmt::format("{},{},{},{},{}{}\n", e.id, e.time, e.key, e.value ? std::to_string(*e.value) : "", e.stamp, has_corrections ? fmt::format(",{}", e.diff) : "");
+    text += fmt::format("{},{},{},{},{}{}\n", e.id, e.time, e.key, e.value ? std::to_string(*e.value) : "",
+                        e.stamp, has_corrections ? fmt::format(",{}", e.diff) : "");
   }
   return text;
 }

@@ -8,7 +8,9 @@ using Shape = Scenario::Shape;
 std::vector<WindowName> windows_in(const Scenario& s, const Events& kept) {
   std::vector<WindowName> windows;
   if (s.shape == Shape::Grid) {
-    for (int64_t start = s.origin.value_or(s.events.front().stamp); start <= s.events.back().stamp; start += s.hop) windows.push_back({start, start + s.size});
+    for (int64_t start = s.origin.value_or(s.events.front().stamp); start <= s.events.back().stamp;
+         start += s.hop)
+      windows.push_back({start, start + s.size});
     return windows;
   }
   for (const Event& row : kept) {
@@ -39,7 +41,9 @@ History streamsets_twin(const Scenario& s) {
     Events& rows = history.table[window];
     rows.clear();
     for (const Event& row : kept) {
-      if (row.stamp >= window.start && (row.stamp < window.end || (s.shape == Shape::Lookback && row.stamp == window.end))) rows.push_back(row);
+      if (row.stamp >= window.start &&
+          (row.stamp < window.end || (s.shape == Shape::Lookback && row.stamp == window.end)))
+        rows.push_back(row);
     }
     history.table_after[needs_flush ? kInfinity : window.end] = history.table;
   }

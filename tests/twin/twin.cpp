@@ -7,18 +7,23 @@
 namespace windowcli::testing {
 namespace {
 
-// It sorts as the table does, given that only count windows tie on bounds and key, and are then ordered by number.
+// It sorts as the table does, given that only count windows tie on bounds and key, and are then ordered by
+// number.
 struct Line {
   WindowName name;
   std::vector<std::pair<double, std::string>> values;
 
-  bool operator<(const Line& other) const { return std::tie(name, values) < std::tie(other.name, other.values); }
+  bool operator<(const Line& other) const {
+    return std::tie(name, values) < std::tie(other.name, other.values);
+  }
 };
 
 std::multiset<Line> lines_of(const ResultTable& table, const PlainAggregates& aggregates) {
   std::multiset<Line> lines;
   for (auto [name, events] : table) {
-    std::sort(events.begin(), events.end(), [](const Event& a, const Event& b) { return std::tie(a.time, a.stamp, a.line) < std::tie(b.time, b.stamp, b.line); });
+    std::sort(events.begin(), events.end(), [](const Event& a, const Event& b) {
+      return std::tie(a.time, a.stamp, a.line) < std::tie(b.time, b.stamp, b.line);
+    });
     Line line{{name.start, name.end, name.key}};
     for (const PlainAggregate& aggregate : aggregates) {
       const std::string text = aggregate.compute(events);
@@ -30,8 +35,10 @@ std::multiset<Line> lines_of(const ResultTable& table, const PlainAggregates& ag
 }
 
 std::string text_of(const Scenario& scenario, const Line& line) {
-  std::string text = fmt::format("{},{}{}", line.name.start, line.name.end, scenario.is_keyed ? ',' + line.name.key : "");
-  for (const auto& [order, value] : line.values) text += value.find(',') == std::string::npos ? ',' + value : ",\"" + value + '"';
+  std::string text =
+      fmt::format("{},{}{}", line.name.start, line.name.end, scenario.is_keyed ? ',' + line.name.key : "");
+  for (const auto& [order, value] : line.values)
+    text += value.find(',') == std::string::npos ? ',' + value : ",\"" + value + '"';
   return text;
 }
 
@@ -48,7 +55,8 @@ History run_twin(const Scenario& scenario) {
 std::vector<WindowName> windows_of(const Scenario& scenario, const Event& event, int64_t earliest) {
   std::vector<WindowName> windows;
   for (int64_t start = event.time - scenario.size + 1; start <= event.time; ++start) {
-    if ((start - scenario.origin.value_or(0)) % scenario.hop == 0 && start >= earliest) windows.push_back({start, start + scenario.size, scenario.key_of(event)});
+    if ((start - scenario.origin.value_or(0)) % scenario.hop == 0 && start >= earliest)
+      windows.push_back({start, start + scenario.size, scenario.key_of(event)});
   }
   return windows;
 }
@@ -68,9 +76,11 @@ std::string stream_text(const Scenario& scenario, const History& history, const 
       const std::multiset<Line>& from = diff < 0 ? before : after;
       const std::multiset<Line>& without = diff < 0 ? after : before;
       std::vector<Line> changed;
-      std::set_difference(from.begin(), from.end(), without.begin(), without.end(), std::back_inserter(changed));
+      std::set_difference(from.begin(), from.end(), without.begin(), without.end(),
+                          std::back_inserter(changed));
       for (const Line& line : changed) {
-        text += fmt::format("{},{},{}\n", text_of(scenario, line), stamp == kInfinity ? "18446744073709551614" : std::to_string(stamp), diff);
+        text += fmt::format("{},{},{}\n", text_of(scenario, line),
+                            stamp == kInfinity ? "18446744073709551614" : std::to_string(stamp), diff);
       }
     }
     before = after;

@@ -38,7 +38,8 @@ History ibm_twin(const Scenario& scenario);
 History streamsets_twin(const Scenario& scenario);
 
 // Every [s, s + size) that holds the event, with s = origin + k * hop and s >= earliest.
-std::vector<WindowName> windows_of(const Scenario& scenario, const Event& event, int64_t earliest = -kInfinity);
+std::vector<WindowName> windows_of(const Scenario& scenario, const Event& event,
+                                   int64_t earliest = -kInfinity);
 
 struct PlainAggregate {
   std::string call;

@@ -30,7 +30,9 @@ struct State {
   WindowName merged(const WindowName& proposal, int64_t reach) const {
     WindowName all = proposal;
     for (const auto& [other, state] : open) {
-      if (other.key != proposal.key || other.start > proposal.end + reach || proposal.start > other.end + reach) continue;
+      if (other.key != proposal.key || other.start > proposal.end + reach ||
+          proposal.start > other.end + reach)
+        continue;
       all.start = std::min(all.start, other.start);
       all.end = std::max(all.end, other.end);
     }
@@ -83,7 +85,8 @@ History count_windows(const Scenario& s) {
       rows.push_back(row);
       if (std::ssize(rows) % s.hop != 0) continue;
       const Events last(rows.end() - std::min(s.size, std::ssize(rows)), rows.end());
-      const auto [low, high] = std::minmax_element(last.begin(), last.end(), [](const Event& a, const Event& b) { return a.time < b.time; });
+      const auto [low, high] = std::minmax_element(
+          last.begin(), last.end(), [](const Event& a, const Event& b) { return a.time < b.time; });
       state.history.table[{low->time, high->time, s.key_of(row), row.id}] = last;
     }
     state.end_batch(batch);
@@ -98,12 +101,16 @@ History flink_twin(const Scenario& s) {
   State state;
   int64_t w = -kInfinity;
   const Test is_due = [&](const WindowName& window) { return w >= window.end - 1; };
-  const Test is_expired = [&](const WindowName& window) { return window.end - 1 + s.cutoff.value_or(0) <= w; };
+  const Test is_expired = [&](const WindowName& window) {
+    return window.end - 1 + s.cutoff.value_or(0) <= w;
+  };
   for (const Events& batch : s.batches()) {
     for (const Event& row : batch) {
       if (!s.keeps(row)) continue;
       const bool is_session = s.shape == Shape::Session;
-      for (const WindowName& window : is_session ? std::vector{state.merged({row.time, row.time + s.size, s.key_of(row)}, 0)} : windows_of(s, row)) {
+      for (const WindowName& window :
+           is_session ? std::vector{state.merged({row.time, row.time + s.size, s.key_of(row)}, 0)}
+                      : windows_of(s, row)) {
         if (is_expired(window)) {
           state.history.dropped_lines.insert(row.line);
         } else {
@@ -112,7 +119,8 @@ History flink_twin(const Scenario& s) {
       }
       state.send(is_due);
     }
-    for (const Event& row : batch) w = std::max(w, row.time - s.lag.value_or(0) - (s.engine == "flink-sql" ? 0 : 1));
+    for (const Event& row : batch)
+      w = std::max(w, row.time - s.lag.value_or(0) - (s.engine == "flink-sql" ? 0 : 1));
     state.send(is_due);
     state.forget(is_expired);
     state.end_batch(batch);
@@ -124,12 +132,16 @@ History kafka_twin(const Scenario& s) {
   State state;
   int64_t c = -kInfinity;
   const bool is_session = s.shape == Shape::Session;
-  const Test is_closed = [&](const WindowName& window) { return window.end + (is_session ? s.size : 0) <= c; };
+  const Test is_closed = [&](const WindowName& window) {
+    return window.end + (is_session ? s.size : 0) <= c;
+  };
   for (const Events& batch : s.batches()) {
     for (const Event& row : batch) {
       if (!s.keeps(row)) continue;
       c = std::max(c, row.time - s.cutoff.value_or(0));
-      for (const WindowName& window : is_session ? std::vector{state.merged({row.time, row.time, s.key_of(row)}, s.size)} : windows_of(s, row, 0)) {
+      for (const WindowName& window :
+           is_session ? std::vector{state.merged({row.time, row.time, s.key_of(row)}, s.size)}
+                      : windows_of(s, row, 0)) {
         if (is_session ? window.end + s.size < c : is_closed(window)) {
           state.history.dropped_lines.insert(row.line);
         } else {
@@ -153,7 +165,9 @@ History spark_twin(const Scenario& s) {
     int64_t next_w = w;
     for (const Event& row : batch) {
       if (!s.keeps(row)) continue;
-      for (const WindowName& window : is_session ? std::vector<WindowName>{{row.time, row.time + s.size, s.key_of(row)}} : windows_of(s, row)) {
+      for (const WindowName& window :
+           is_session ? std::vector<WindowName>{{row.time, row.time + s.size, s.key_of(row)}}
+                      : windows_of(s, row)) {
         if (has_ended(window) || window.start == window.end) {
           state.history.dropped_lines.insert(row.line);
         } else {
