@@ -74,7 +74,7 @@ TEST_CASE("each limit is a clear refusal") {
                 "--tumbling 1")
             .is_refusal_with({"line 2", "200"}));
   for (const auto& [before, after] :
-       {std::pair("(", ")"), {"NOT ", ""}, {"-", ""}, {"abs(", ")"}, {"", "+1"}}) {
+       {std::pair("(", ")"), {"NOT ", ""}, {"- ", ""}, {"abs(", ")"}, {"", "+1"}}) {
     const std::string condition = replace_all(std::string(5000, '#'), "#", before) + "value" +
                                   replace_all(std::string(5000, '#'), "#", after) + " > 0";
     CHECK(box.run("replay", kClean, fmt::format("--tumbling 1 --where '1 = 1 AND {}'", condition))

@@ -20,7 +20,7 @@ std::string bar(int64_t count, int64_t most) {
 
 std::string lateness_text(const Tuning& tuning) {
   const std::vector<Moment>& behind = tuning.lateness;
-  if (behind.empty()) return fmt::format("All of the {} are in order.\n", counted(tuning.rows, "row"));
+  if (behind.empty()) return fmt::format("Out of order: none of {}.\n", counted(tuning.rows, "row"));
   Names parts;
   for (const auto& [name, thousandths] :
        {std::pair("p50", 500), {"p90", 900}, {"p99", 990}, {"p99.9", 999}, {"max", 1000}}) {

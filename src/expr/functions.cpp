@@ -28,7 +28,7 @@ const std::vector<FunctionGroup>& function_groups() {
       {"Arithmetic", arithmetic_functions()},
       {"Numbers", math_functions()},
       {"Text", string_functions()},
-      {"Patterns", pattern_functions()},
+      {"Searching", search_functions()}, {"Arrays", array_functions()}, {"Patterns", pattern_functions()}, {"Parts of dates", date_part_functions()},
       {"Dates and times", date_functions()},
       {"JSON", json_functions()},
   };

@@ -77,12 +77,15 @@ struct FunctionGroup {
 const std::vector<FunctionGroup>& function_groups();
 const Function* find_function(std::string_view name);
 
-// One for each file of definitions.
+// The groups, each beside its definitions.
 std::vector<Function> logic_functions();
 std::vector<Function> arithmetic_functions();
 std::vector<Function> math_functions();
 std::vector<Function> string_functions();
+std::vector<Function> search_functions();
+std::vector<Function> array_functions();
 std::vector<Function> pattern_functions();
+std::vector<Function> date_part_functions();
 std::vector<Function> date_functions();
 std::vector<Function> json_functions();
 

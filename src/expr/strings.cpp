@@ -311,6 +311,12 @@ std::vector<Function> string_functions() {
              kText, [](Text s, Text from, Text to) { return translate(s, from, to); }, c.text(0), c.text(1),
              c.text(2));
        }},
+      };
+}
+
+std::vector<Function> search_functions() {
+  using C = const Call&;
+  return {
       {"instr", "s, part", "Where part first is, or 0.", [](C c) { return locate(c, 1, 0); }},
       {"locate position", "part, s[, start]", "The same, from a start.", [](C c) { return locate(c, 0, 1); }},
       {"contains", "s, part", "Whether part is in s.",
@@ -344,6 +350,12 @@ std::vector<Function> string_functions() {
              kText, [](Text s, Text delimiter, int64_t n) { return substring_index(s, delimiter, n); },
              c.text(0), c.text(1), c.whole(2));
        }},
+      };
+}
+
+std::vector<Function> array_functions() {
+  using C = const Call&;
+  return {
       {"get", "array, index", "An element, from 0. Also array[index].",
        [](C c) {
          return lift(
