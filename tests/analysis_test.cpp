@@ -85,6 +85,7 @@ TEST_CASE("tune's figures are true, and its recommendation is the smallest that 
     const Scenario scenario = draw_scenario(pick<std::string>(
         {"pathway-0.16", "pathway", "flink", "flink-sql", "kafka-streams", "spark", "ibm-streams"}));
     if (scenario.shape == Shape::Count || (scenario.shape == Shape::Session && scenario.is_pathway())) return;
+    if (scenario.has_given_watermark && scenario.engine == "flink-sql") return;
     const int64_t allowed = draw(0, 3);
     const bool varies_cutoff = (scenario.engine == "flink" || scenario.engine == "ibm-streams") && one_in(2);
     const Outcome tuned =

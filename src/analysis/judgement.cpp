@@ -26,10 +26,26 @@ Fate fate_in(int64_t window, const Verdict& verdict, const Rules& rules) {
   return window < late_windows(verdict, rules) ? Fate::CountedLate : Fate::Counted;
 }
 
+bool was_left_behind(const Verdict& verdict, const Rules& rules) {
+  if (verdict.placement.refused == 0 || verdict.block.partitions.empty() ||
+      rules.clock.partitions != ClockRule::Partitions::SlowestLeads)
+    return false;
+  return verdict.own_clock == nullptr ||
+         verdict.own_clock->now() <
+             rules.too_late_at(verdict.placement.first, verdict.block.times[verdict.row]);
+}
+
+Moment Frontier::pass(const Block& block, size_t row) {
+  const size_t partition = is_shared_ ? 0 : block.partitions[row];
+  if (partition >= latest_.size()) latest_.resize(partition + 1, kBeforeAll);
+  latest_[partition] = std::max<Moment>(latest_[partition], block.times[row]);
+  return latest_[partition] - block.times[row];
+}
+
 std::optional<Feature> patience_setting(const Plan& plan) {
   if (plan.exactly_once) return Feature::Shift;
   if (plan.engine->has(Feature::Cutoff)) return Feature::Cutoff;
-  return plan.engine->has(Feature::Lag) ? std::optional(Feature::Lag) : std::nullopt;
+  return plan.engine->has(Feature::Lag) && !plan.watermark ? std::optional(Feature::Lag) : std::nullopt;
 }
 
 std::optional<Tick>& value_of(Feature setting, Request& request) {

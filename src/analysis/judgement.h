@@ -33,6 +33,22 @@ int64_t late_windows(const Verdict& verdict, const Rules& rules);
 // In one of its windows. For the first, this is the worst that happened to the row.
 Fate fate_in(int64_t window, const Verdict& verdict, const Rules& rules);
 
+// Whether the row was refused only because the clock went on without its partition.
+bool was_left_behind(const Verdict& verdict, const Rules& rules);
+
+// The largest time so far, against which a row is in or out of order: of its partition, if that has a clock.
+class Frontier {
+ public:
+  explicit Frontier(const Plan& plan) : is_shared_(plan.partitioning() == ClockRule::Partitions::ShareOne) {}
+
+  // Takes the row in. Returns how far behind it is, or 0.
+  Moment pass(const Block& block, size_t row);
+
+ private:
+  bool is_shared_;
+  std::vector<Moment> latest_;
+};
+
 // The setting that gives rows more time under this plan, if the engine has one.
 std::optional<Feature> patience_setting(const Plan& plan);
 std::optional<Tick>& value_of(Feature setting, Request& request);

@@ -43,9 +43,9 @@ std::string Narrator::verdict(const Verdict& verdict) const {
                         windows(placement, placement.refused, placement.windows));
   }
   if (placement.refused > 0) {
-    return fmt::format("{}{} is too late for {}: {}. {}", text,
-                       placement.refused < placement.windows ? ", but" : "",
-                       windows(placement, 0, placement.refused), lateness(verdict), remedy(verdict));
+    return fmt::format(
+        "{}{} is too late for {}: {}. {}", text, placement.refused < placement.windows ? ", but" : "",
+        windows(placement, 0, placement.refused), lateness(verdict), cause(verdict) + remedy(verdict));
   }
   if (late == 0) return text + '.';
   return fmt::format("{}, though it is late{}: {}.", text,
@@ -59,6 +59,8 @@ std::string Narrator::row(const Verdict& verdict) const {
   const bool has_time = role != Role::NoTime && (role != Role::Filtered || rules_.clock.counts_filtered_rows);
   Names facts;
   if (has_time) facts.push_back(fmt::format("{} {}", time_name(job_), time(block.times[verdict.row])));
+  if (!block.partitions.empty() && job_.plan().partitioning() != ClockRule::Partitions::RunApart)
+    facts.push_back(job_.partitions().text(block.partitions[verdict.row]));
   if (!block.keys.empty()) facts.push_back(named_cells(block.keys[verdict.row], 2, job_.query().keys.size()));
   return fmt::format("line {}{}", block.lines[verdict.row],
                      facts.empty() ? "" : " (" + join(facts, ", ") + ")");
@@ -87,6 +89,15 @@ std::string Narrator::lateness(const Verdict& verdict) const {
                      plus(rules_.lateness.cutoff));
 }
 
+std::string Narrator::cause(const Verdict& verdict) const {
+  if (!was_left_behind(verdict, rules_)) return "";
+  return fmt::format("The {} went on without {} {}. ", rules_.clock.name,
+                     job_.partitions().text(verdict.block.partitions[verdict.row]),
+                     rules_.clock.idle_timeout && verdict.own_clock != nullptr
+                         ? "while it was idle"
+                         : "until its first row, as --partitions does not name it");
+}
+
 std::string Narrator::remedy(const Verdict& verdict) const {
   const std::optional<Feature> setting = patience_setting(job_.plan());
   if (!setting) return fmt::format("No setting of {} would keep it.", job_.plan().engine->name());
@@ -98,19 +109,50 @@ std::string Narrator::remedy(const Verdict& verdict) const {
   return fmt::format("A {} of {} would keep it.", name, duration(enough));
 }
 
+std::string Narrator::clock_name(const Clock& clock) const {
+  const std::string name(rules_.clock.name);
+  if (job_.plan().partitioning() != ClockRule::Partitions::RunApart) return name;
+  return name + " of " + job_.partitions().text(clock.source().partition);
+}
+
+std::string Narrator::line_of(const Clock::Source& source) const {
+  const bool is_one_of_several = job_.plan().partitioning() == ClockRule::Partitions::SlowestLeads;
+  return fmt::format("line {}{}", source.line,
+                     is_one_of_several ? " of " + job_.partitions().text(source.partition) : "");
+}
+
 std::string Narrator::clock_state(const Clock& clock) const {
-  if (!is_finite(clock.now())) return fmt::format("the {} has not started", rules_.clock.name);
-  const int64_t line = clock.source().line;
-  return fmt::format("the {} is {}, {}", rules_.clock.name, time(clock.now()),
-                     line == 0 ? "where it starts" : fmt::format("set by line {}", line));
+  if (!is_finite(clock.now())) return fmt::format("the {} has not started", clock_name(clock));
+  return fmt::format("the {} is {}, {}", clock_name(clock), time(clock.now()),
+                     clock.source().line == 0 ? "where it starts" : "set by " + line_of(clock.source()));
+}
+
+std::string Narrator::clock_at_batch(const Clock& clock) const {
+  if (!clock.holder()) return clock_state(clock);
+  return fmt::format("the {} {}; {}", rules_.clock.name,
+                     is_finite(clock.now()) ? "is " + time(clock.now()) : "has not started",
+                     holder_text(*clock.holder(), job_, "it"));
 }
 
 std::string Narrator::clock_rise(const Clock& clock) const {
   const ClockRule& rule = rules_.clock;
-  const std::string text =
-      fmt::format("line {} moves the {} to {}", clock.source().line, rule.name, time(clock.now()));
+  const bool is_slowest = job_.plan().partitioning() == ClockRule::Partitions::SlowestLeads;
   const std::string less = plus(-Moment{rule.lag}) + plus(-rule.extra_lag);
-  return less.empty() ? text : fmt::format("{} ({}{})", text, time(clock.source().time), less);
+  const std::string reading =
+      time(clock.now()) + (less.empty() ? "" : fmt::format(" ({}{})", time(clock.source().time), less));
+  if (is_slowest)
+    return fmt::format("the {} rises to {}: {} is the slowest, and line {} took it there", rule.name, reading,
+                       job_.partitions().text(clock.source().partition), clock.source().line);
+  return fmt::format("line {} moves the {} to {}", clock.source().line, clock_name(clock), reading);
+}
+
+std::string Narrator::idleness(const PartitionEvent& event) const {
+  const std::string partition = job_.partitions().text(event.clock.source().partition);
+  if (event.kind == PartitionEvent::Kind::Woke)
+    return fmt::format("{} is no longer idle, and the {} waits for it again", partition, rules_.clock.name);
+  return fmt::format("{} is idle, as it has sent nothing{}: the {} no longer waits for it", partition,
+                     event.last_batch ? " since " + batch_text(*event.last_batch, job_) : " yet",
+                     rules_.clock.name);
 }
 
 std::string Narrator::window(const Window& bounds, std::string_view key) const {
@@ -164,10 +206,7 @@ std::string Narrator::due_sum(const Window& bounds) const {
 std::string Narrator::named_cells(std::string_view cells, size_t first_heading, size_t count) const {
   Names parts;
   for (size_t i = 0; i < count; ++i) {
-    const std::string quoted = quote(take_cell(cells));
-    const bool is_bare = quoted.size() > 2 && !contains(quoted, ' ');
-    parts.push_back(printable(headings_[first_heading + i].name) + '=' +
-                    (is_bare ? quoted.substr(1, quoted.size() - 2) : quoted));
+    parts.push_back(printable(headings_[first_heading + i].name) + '=' + quote_if_needed(take_cell(cells)));
   }
   return join(parts, ", ");
 }

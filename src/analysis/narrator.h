@@ -13,8 +13,13 @@ class Narrator {
   std::string verdict(const Verdict& verdict) const;
   // "the clock is 382, set by line 10"
   std::string clock_state(const Clock& clock) const;
-  // "the watermark rises to 379: the event time of line 10, 382, less 3"
+  // The same, or the partition that holds it back.
+  std::string clock_at_batch(const Clock& clock) const;
+  // "line 10 moves the watermark to 379 (382 - 3)"
   std::string clock_rise(const Clock& clock) const;
+
+  // "partition 2 is idle, as it has sent nothing since batch 10: the watermark no longer waits for it"
+  std::string idleness(const PartitionEvent& event) const;
 
   // "[360, 370) for city=Oslo"
   std::string window(const Window& bounds, std::string_view key) const;
@@ -31,8 +36,11 @@ class Narrator {
 
  private:
   std::string row(const Verdict& verdict) const;
+  std::string clock_name(const Clock& clock) const;
+  std::string line_of(const Clock::Source& source) const;
   std::string windows(const Placement& placement, int64_t from, int64_t to) const;
   std::string lateness(const Verdict& verdict) const;
+  std::string cause(const Verdict& verdict) const;
   std::string remedy(const Verdict& verdict) const;
   std::string plus(Moment amount) const;
   std::string end_sum(const Window& bounds) const;

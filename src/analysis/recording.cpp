@@ -6,6 +6,7 @@ namespace windowcli {
 
 Listener& Recording::begin(const Job& job) {
   timing_ = job.timing();
+  traffic_ = {.partitions = job.traffic().partitions};
   blocks_.clear();
   long_keys_.clear();
   return *this;
@@ -21,6 +22,9 @@ void Recording::judged(const Verdict& verdict) {
   kept.lines.push_back(block.lines[row]);
   kept.times.push_back(block.times[row]);
   kept.stamps.push_back(block.stamps[row]);
+  if (!block.partitions.empty()) kept.partitions.push_back(block.partitions[row]);
+  if (!block.watermarks.empty()) kept.watermarks.push_back(block.watermarks[row]);
+  if (!block.arrivals.empty()) kept.arrivals.push_back(block.arrivals[row]);
   // A correction is judged like any other row.
   kept.roles.push_back(block.roles[row] == Role::TakeBack ? Role::Add : block.roles[row]);
   // Only in a session does a row's fate depend on the other rows of its key.
@@ -32,7 +36,8 @@ void Recording::judged(const Verdict& verdict) {
 }
 
 Tally Recording::replay(const Rules& rules, Listener& listener) const {
-  const std::unique_ptr<Replayer> core = Replayer::make(rules, {}, false, listener);
+  const std::unique_ptr<Replayer> core = Replayer::make(
+      rules, traffic_, [] { return Accumulators(); }, listener);
   for (const auto& block : blocks_) core->feed(block, 0, block->size());
   return core->finish();
 }

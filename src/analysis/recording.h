@@ -22,6 +22,7 @@ class Recording final : public Audience, private Listener {
   void judged(const Verdict& verdict) override;
 
   Timing timing_;
+  Traffic traffic_;
   std::vector<std::shared_ptr<Block>> blocks_;
   absl::flat_hash_map<std::string, uint64_t> long_keys_;
 };

@@ -28,6 +28,7 @@ class Story::Teller final : public Listener {
   Interest interest() const override { return {.every_result = tells_results(), .every_step = true}; }
 
   void batch_began(Moment stamp, const Clock& clock) override {
+    summary_.batch_began(stamp, clock);
     stamp_ = stamp;
     clock_at_start_ = clock;
   }
@@ -45,6 +46,12 @@ class Story::Teller final : public Listener {
     if (story_.length_ == Length::Brief || job_.plan().engine->input.has_only_processing_time) return;
     if (!story_.focus_.is_narrow() || story_.focus_.line == clock.source().line)
       tell(narrator_.clock_rise(clock) + '.');
+  }
+
+  void partition_changed(const PartitionEvent& event) override {
+    if (event.kind != PartitionEvent::Kind::Rose && story_.length_ != Length::Brief &&
+        !story_.focus_.is_narrow())
+      tell(story_.palette_.yellow(narrator_.idleness(event) + '.'));
   }
 
   void sent(const Result& result) override {
@@ -81,9 +88,11 @@ class Story::Teller final : public Listener {
     firings_.forget(id);
     // A fixed window closes for all its keys at once.
     const bool is_shared = job_.rules().window.shape == WindowRule::Shape::Grid;
-    if (is_shared && std::exchange(last_closed_, id.window) == id.window) return;
-    tell(fmt::format("{} closes, as {}.",
+    const std::pair closing(id.window, id.partition);
+    if (is_shared && std::exchange(last_closed_, closing) == closing) return;
+    tell(fmt::format("{} closes{}, as {}.",
                      is_shared ? window_text(id.window, job_) : narrator_.window(id.window, id.key_text),
+                     is_shared && runs_apart() ? " in " + job_.partitions().text(id.partition) : "",
                      narrator_.why_expired(id.window)));
   }
 
@@ -127,6 +136,7 @@ class Story::Teller final : public Listener {
  private:
   using Name = std::pair<std::string, Window>;
 
+  bool runs_apart() const { return job_.plan().partitioning() == ClockRule::Partitions::RunApart; }
   bool tells_results() const { return story_.length_ != Length::Brief && !story_.focus_.line; }
   bool concerns(const ResultId& id) const {
     return tells_results() && start_.value_or(id.window.start) == id.window.start;
@@ -166,8 +176,8 @@ class Story::Teller final : public Listener {
     if (stamp_ == kEndOfInput) return "End of input";
     const std::string name = "Batch " + job_.timing().stamp_text(stamp_);
     const bool shows_clock = clock_at_start_ && job_.rules().clock.moves != ClockRule::Moves::Never &&
-                             !job_.plan().engine->input.has_only_processing_time;
-    return shows_clock ? fmt::format("{}: {}", name, narrator_.clock_state(*clock_at_start_)) : name;
+                             !job_.plan().engine->input.has_only_processing_time && !runs_apart();
+    return shows_clock ? fmt::format("{}: {}", name, narrator_.clock_at_batch(*clock_at_start_)) : name;
   }
 
   const Story& story_;
@@ -183,7 +193,7 @@ class Story::Teller final : public Listener {
   std::string batch_;
   std::set<Name> changed_;  // in this batch, and not sent yet
   std::map<Name, std::string> shown_;
-  std::optional<Window> last_closed_;
+  std::optional<std::pair<Window, PartitionId>> last_closed_;
   int64_t lines_told_ = 0;
   int64_t bad_rows_ = 0;
 };

@@ -5,21 +5,39 @@
 
 namespace windowcli {
 
+void Summary::batch_began(Moment stamp, const Clock& clock) {
+  stamp_ = stamp;
+  if (!is_finite(last_rise_)) last_rise_ = stamp;
+  if (clock.holder() && stamp - last_rise_ > longest_.to - longest_.from)
+    longest_ = {clock.holder()->partition, last_rise_, stamp};
+}
+
 void Summary::judged(const Verdict& verdict) {
   constexpr size_t kDropsShown = 5;
   if (!is_in_play(verdict)) return;
   const Tick time = verdict.block.times[verdict.row];
-  ++(time >= latest_ ? in_order_ : out_of_order_);
-  latest_ = std::max<Moment>(latest_, time);
+  ++(frontier_.pass(verdict.block, verdict.row) == 0 ? in_order_ : out_of_order_);
   late_ += late_windows(verdict, job_.rules()) > 0 ? 1 : 0;
   if (verdict.placement.refused == 0) return;
   if (first_drops_.size() < kDropsShown) first_drops_.push_back(narrator_.verdict(verdict));
-  if (current_.source.line == 0 || job_.rules().too_late_at(verdict.placement.first, time) <= current_.from)
-    return;
-  if (++current_.drops > worst_.drops) worst_ = current_;
+  left_behind_ += was_left_behind(verdict, job_.rules()) ? 1 : 0;
+  Jump& jump = jump_of(verdict.clock);
+  if (jump.source.line == 0 || job_.rules().too_late_at(verdict.placement.first, time) <= jump.from) return;
+  if (++jump.drops > worst_.drops) worst_ = jump;
 }
 
-void Summary::clock_rose(const Clock& clock) { current_ = {clock.source(), current_.to, clock.now()}; }
+void Summary::clock_rose(const Clock& clock) {
+  Jump& jump = jump_of(clock);
+  jump = {clock.source(), jump.to, clock.now()};
+  last_rise_ = stamp_;
+}
+
+Summary::Jump& Summary::jump_of(const Clock& clock) {
+  const size_t position =
+      job_.plan().partitioning() == ClockRule::Partitions::RunApart ? clock.source().partition : 0;
+  if (position >= current_.size()) current_.resize(position + 1);
+  return current_[position];
+}
 
 std::string Summary::text(const Tally& tally, int64_t bad_rows) const {
   std::string text;
@@ -44,11 +62,27 @@ std::string Summary::text(const Tally& tally, int64_t bad_rows) const {
 
   const std::optional<std::string> held = held_results_text(job_, tally);
   text += "  " + held.value_or("No result was left unsent at the end of input") + ".\n";
-  if (worst_.drops >= 2 && worst_.drops * 2 > tally.dropped) {
+  return text + causes(tally);
+}
+
+std::string Summary::causes(const Tally& tally) const {
+  const ClockRule& clock = job_.rules().clock;
+  std::string text;
+  if (longest_.to > longest_.from) {
+    text += fmt::format("  The {} stood still longest from {} to {}, held back by {}.\n", clock.name,
+                        batch_text(longest_.from, job_), batch_text(longest_.to, job_),
+                        job_.partitions().text(longest_.partition));
+  }
+  if (left_behind_ > 0) {
+    text += fmt::format("  {} came after the {} had gone on without the row's partition. {} makes it wait.\n",
+                        counted(left_behind_, "drop"), clock.name,
+                        clock.idle_timeout ? "A longer --idle-timeout" : "Naming it in --partitions");
+  }
+  if (worst_.drops >= 2 && worst_.drops * 2 > tally.dropped && left_behind_ * 2 <= tally.dropped) {
     text += fmt::format(
         "  Line {} ({} {}) is to blame for {} of the {}: it moved the {} {}to {} in one jump.\n",
-        worst_.source.line, time_name(job_), narrator_.time(worst_.source.time), with_commas(worst_.drops),
-        counted(tally.dropped, "drop"), job_.rules().clock.name,
+        worst_.source.line, clock.is_given ? clock.name : time_name(job_), narrator_.time(worst_.source.time),
+        with_commas(worst_.drops), counted(tally.dropped, "drop"), clock.name,
         is_finite(worst_.from) ? "from " + narrator_.time(worst_.from) + ' ' : "", narrator_.time(worst_.to));
   }
   return text;

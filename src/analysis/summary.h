@@ -8,8 +8,9 @@ namespace windowcli {
 // The end of an explanation: how many rows came to what, and who is to blame.
 class Summary {
  public:
-  explicit Summary(const Job& job) : job_(job), narrator_(job) {}
+  explicit Summary(const Job& job) : job_(job), narrator_(job), frontier_(job.plan()) {}
 
+  void batch_began(Moment stamp, const Clock& clock);
   void judged(const Verdict& verdict);
   void clock_rose(const Clock& clock);
 
@@ -26,15 +27,29 @@ class Summary {
     int64_t drops = 0;
   };
 
+  // Batches in which the clock stood still, because one partition held it back.
+  struct Stall {
+    PartitionId partition = 0;
+    Moment from = 0;
+    Moment to = 0;
+  };
+
+  Jump& jump_of(const Clock& clock);
+  std::string causes(const Tally& tally) const;
+
   const Job& job_;
   Narrator narrator_;
-  Moment latest_ = kBeforeAll;
+  Frontier frontier_;
   int64_t in_order_ = 0;
   int64_t out_of_order_ = 0;
   int64_t late_ = 0;
   Names first_drops_;
-  Jump current_;
+  std::vector<Jump> current_;  // by partition, where they run apart
   Jump worst_;
+  int64_t left_behind_ = 0;
+  Moment stamp_ = kBeforeAll;
+  Moment last_rise_ = kBeforeAll;  // a stamp
+  Stall longest_;
 };
 
 }  // namespace windowcli

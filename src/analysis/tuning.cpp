@@ -61,7 +61,10 @@ class Tuner {
     attempt_all(shown);
     for (const Tick value : shown) tuning.trials.push_back(attempts_.at(value).trial);
     tuning.lateness = lateness();
-    tuning.counts_open_per_key = plan_.shape != WindowRule::Shape::Session;
+    if (plan_.shape == WindowRule::Shape::Session)
+      tuning.open_heading =
+          plan_.partitioning() == ClockRule::Partitions::RunApart ? "open per partition" : "open";
+    tuning.has_partitions = plan_.partitioning() != ClockRule::Partitions::ShareOne;
     return tuning;
   }
 
@@ -119,12 +122,11 @@ class Tuner {
 
   std::vector<Moment> lateness() const {
     std::vector<Moment> behind;
-    Moment latest = kBeforeAll;
+    Frontier frontier(plan_);
     for (const auto& block : recording_.blocks()) {
       for (size_t row = 0; row < block->size(); ++row) {
         if (block->roles[row] != Role::Add) continue;
-        if (block->times[row] < latest) behind.push_back(latest - block->times[row]);
-        latest = std::max<Moment>(latest, block->times[row]);
+        if (const Moment by = frontier.pass(*block, row); by > 0) behind.push_back(by);
       }
     }
     std::sort(behind.begin(), behind.end());

@@ -34,7 +34,8 @@ struct Tuning {
   std::vector<Trial> trials;        // in order of value
   std::optional<Tick> recommended;  // nothing if no value loses few enough
   std::vector<Moment> lateness;     // in order: how far each row that is out of order is behind the latest
-  bool counts_open_per_key = true;
+  std::string open_heading = "open per key";
+  bool has_partitions = false;  // with clocks of their own
 
   Table table() const;
   std::string text(const Palette& palette) const;

@@ -28,9 +28,10 @@ std::string lateness_text(const Tuning& tuning) {
         "{} {}", name,
         tuning.scale.duration_text(behind[ceil_div<size_t>(behind.size() * thousandths, 1000) - 1])));
   }
-  return fmt::format("Out of order: {} of {} ({}).\nTheir lateness, behind the latest row so far: {}.\n",
+  return fmt::format("Out of order: {} of {} ({}).\nTheir lateness, behind the latest row {}: {}.\n",
                      with_commas(std::ssize(behind)), counted(tuning.rows, "row"),
-                     percent_text(std::ssize(behind), tuning.rows), join(parts, ", "));
+                     percent_text(std::ssize(behind), tuning.rows),
+                     tuning.has_partitions ? "of their partition" : "so far", join(parts, ", "));
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ Table Tuning::table() const {
 
 std::string Tuning::text(const Palette& palette) const {
   std::vector<Names> grid = {{std::string(flag_of(setting).substr(2)), "rows lost", "", "", "first result",
-                              "final result", "revisions", counts_open_per_key ? "open per key" : "open"}};
+                              "final result", "revisions", open_heading}};
   for (const Trial& trial : trials) {
     grid.push_back({scale.duration_text(trial.value), with_commas(trial.dropped),
                     percent_text(trial.dropped, rows), bar(trial.dropped, trials.front().dropped),

@@ -13,14 +13,16 @@ Listener& VerdictTable::begin(const Job& job) {
   bad_lines_.clear();
   waiting_.clear();
   by_line_.clear();
-  rows_ = open_sink_({{"line", Holds::Number},
-                      time_heading("event_time", timing.times),
-                      time_heading("__time__", timing.stamps),
-                      time_heading("window_start", timing.times),
-                      time_heading("window_end", timing.times),
-                      {"verdict"},
-                      time_heading("clock", timing.times),
-                      {"clock_line", Holds::Number}});
+  Headings headings = {{"line", Holds::Number},
+                       time_heading("event_time", timing.times),
+                       time_heading("__time__", timing.stamps),
+                       time_heading("window_start", timing.times),
+                       time_heading("window_end", timing.times),
+                       {"verdict"},
+                       time_heading("clock", timing.times),
+                       {"clock_line", Holds::Number}};
+  if (job.query().partition) headings.insert(headings.end(), {{"partition"}, {"held_back_by"}});
+  rows_ = open_sink_(std::move(headings));
   return *this;
 }
 
@@ -41,6 +43,11 @@ void VerdictTable::judged(const Verdict& verdict) {
       pack({is_finite(clock.now()) ? timing.times.time_text(clock.now()) : "",
             clock.source().line > 0 ? std::to_string(clock.source().line) : ""}),
       fate_in(0, verdict, rules)};
+  if (job_->query().partition) {
+    const Names& names = job_->partitions().names();
+    entry.clock = pack({entry.clock, names[block.partitions[verdict.row]],
+                        clock.holder() ? names[clock.holder()->partition] : ""});
+  }
   if (waits_ || placement.windows == 0) {
     if (placement.windows > 0 && placement.has_bounds) entry.windows = {placement.first};
     return add(std::move(entry));
@@ -64,7 +71,8 @@ void VerdictTable::sent(const Result& result) {
 void VerdictTable::add_bad_rows_before(int64_t line) {
   for (; !bad_lines_.empty() && bad_lines_.front() < line; bad_lines_.pop_front()) {
     const int64_t bad = bad_lines_.front();
-    if (focus_.line.value_or(bad) == bad) add({bad, pack({"", ""}), pack({"", ""}), Fate::Skipped});
+    if (focus_.line.value_or(bad) == bad)
+      add({bad, pack({"", ""}), pack(Names(job_->query().partition ? 4 : 2)), Fate::Skipped});
   }
 }
 

@@ -149,7 +149,8 @@ bool is_written_in_place(const std::string& path) {
                     path.starts_with("/dev/fd/"));
 }
 
-Draft::Draft(const std::string& path) : target_(follow_links(path)), file_(create(path), path) {}
+Draft::Draft(const std::string& path)
+    : target_(follow_links(path)), replaces_(status_of(target_).has_value()), file_(create(path), path) {}
 
 Draft::~Draft() {
   if (!name_.empty()) unlink(name_.c_str());
@@ -168,6 +169,14 @@ int Draft::create(const std::string& path) {
   descriptor = mkstemp(name_.data());
   if (descriptor < 0) fail_to("write", path);
   return descriptor;
+}
+
+void Draft::write(std::string_view bytes) const {
+  file_.write(bytes);
+#ifdef SYNC_FILE_RANGE_WRITE
+  // Before it renames over a file, Linux starts to send the new one to the disk. That is better begun early.
+  if (replaces_) sync_file_range(file_.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
 }
 
 void Draft::commit() {

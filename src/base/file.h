@@ -54,13 +54,14 @@ class Draft {
   Draft(const Draft&) = delete;
   ~Draft();
 
-  void write(std::string_view bytes) const { file_.write(bytes); }
+  void write(std::string_view bytes) const;
   void commit();
 
  private:
   int create(const std::string& path);
 
   std::string target_;
+  bool replaces_;
   std::string name_;
   File file_;
 };

@@ -55,6 +55,11 @@ std::string quote(std::string_view text) {
   return fmt::format("'{}...'", printable(text.substr(0, end)));
 }
 
+std::string quote_if_needed(std::string_view text) {
+  std::string quoted = quote(text);
+  return text.empty() || contains(quoted, ' ') ? quoted : quoted.substr(1, quoted.size() - 2);
+}
+
 std::string with_commas(int64_t count) {
   std::string text = std::to_string(count);
   for (size_t at = text.size(); at > 3 && is_digit(text[at - 4]); at -= 3) text.insert(at - 3, 1, ',');

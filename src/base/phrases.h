@@ -9,6 +9,8 @@ namespace windowcli {
 std::string printable(std::string_view text);
 // The same in quotes, and cut short if it is long.
 std::string quote(std::string_view text);
+// Without the quotes, if it is one word.
+std::string quote_if_needed(std::string_view text);
 // "1 row", "1,200 rows".
 std::string counted(int64_t count, std::string_view noun);
 std::string with_commas(int64_t count);

@@ -121,10 +121,24 @@ class Comparer {
   std::string why(const Comparison& comparison, const Comparison::Row& row) {
     const auto cells = [&](std::string_view column) { return comparison.cell(row, column); };
     const size_t side = row.differing_side.value_or(0);
+    const Plan first_plan = make_plan(runs_[0].settings.options);
+    const Plan second_plan = make_plan(runs_[side].settings.options);
+    const auto runs_apart = [](const Plan& plan) {
+      return plan.partitioning() == ClockRule::Partitions::RunApart;
+    };
+    const auto columns = [&](size_t of) { return comparison.sides()[of].table.headings.size(); };
+    if (runs_apart(first_plan) != runs_apart(second_plan) && columns(0) != columns(side)) {
+      const size_t apart = runs_apart(first_plan) ? 0 : side;
+      return fmt::format(
+          "The rows do not line up: under {}, each partition has results of its own; under {}, they share "
+          "them. "
+          "Add the partition's column to --key to compare them partition by partition.",
+          comparison.sides()[apart].label, comparison.sides()[side - apart].label);
+    }
     Witness first(comparison.sides()[0].label, cells);
     Witness second(comparison.sides()[side].label, cells);
-    invocation_.replay(make_plan(runs_[0].settings.options), first);
-    invocation_.replay(make_plan(runs_[side].settings.options), second);
+    invocation_.replay(first_plan, first);
+    invocation_.replay(second_plan, second);
     return fmt::format("The first difference is in the window from {} to {}: {}", row.identity[0],
                        row.identity[1], first.contrast(second));
   }

@@ -44,6 +44,11 @@ constexpr auto kFlags = std::to_array<Flag>({
      "How long after its end a window takes rows.", in(&O::cutoff)},
     {Group::Timing, "--lag,--watermark-delay", "D", "The watermark is the largest event time less D.",
      in(&O::lag)},
+    {Group::Timing, "--watermark", "COL", "Instead of --lag: this column gives the watermark after each row.",
+     in(&O::watermark)},
+    {Group::Timing, "--idle-timeout", "D",
+     "Flink: a partition that is quiet this long in processing time stops holding the watermark.",
+     in(&O::idle_timeout)},
     {Group::Timing, "--watermark-gap", "D", "IBM Streams: the least step of the watermark.",
      in(&O::watermark_gap)},
     {Group::Timing, "--emit", "updates|final",
@@ -70,6 +75,11 @@ constexpr auto kFlags = std::to_array<Flag>({
      in(&O::time_domain)},
     {Group::Time, "--batch", "SIZE",
      "Regroup the rows: all in one batch, N rows in each, or a duration such as 5s.", in(&O::batch)},
+    {Group::Time, "--partition", "COL",
+     "The source's partition. Its rows keep their order and, in some engines, a clock of their own.",
+     in(&O::partition)},
+    {Group::Time, "--partitions", "LIST", "Partitions that count even if they send nothing, by name: 0,1,2.",
+     in(&O::partitions)},
     {Group::Time, "--time-unit", "s|ms|us|ns", "Numbers in time columns count this unit from 1970.",
      in(&O::time_unit)},
     {Group::Time, "--time-format", "FMT",
@@ -141,7 +151,7 @@ std::string_view title_of(Group group) {
     case Group::Windows: return "Windows (give one kind)";
     case Group::Values: return "Keys and values";
     case Group::Timing: return "When results are sent, and rows are too late";
-    case Group::Time: return "Times";
+    case Group::Time: return "Times and partitions";
     case Group::Input: return "Input";
     case Group::General: return "General";
     case Group::Compare: return "Sides";

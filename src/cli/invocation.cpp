@@ -33,9 +33,9 @@ void Invocation::check_is_not_input(std::string_view flag, const std::string& pa
     fail("{} {} would overwrite the input. Choose another name", flag, printable(path));
 }
 
-Destination Invocation::destination() const {
+Destination Invocation::destination(unsigned threads) const {
   if (options_.output && options_.output != "-") check_is_not_input("-o", *options_.output);
-  return {options_.output, console_.out, options_.live};
+  return {options_.output, console_.out, options_.live, threads > 1};
 }
 
 std::optional<TableFormat> Invocation::format() const {

@@ -17,7 +17,7 @@ class Invocation {
   Report replay(const Plan& plan, Audience& audience);
   // Fails if writing there would destroy the input.
   void check_is_not_input(std::string_view flag, const std::string& path) const;
-  Destination destination() const;
+  Destination destination(unsigned threads = 1) const;
 
   // From --format, or else the extension of -o.
   std::optional<TableFormat> format() const;

@@ -27,7 +27,7 @@ Status print(const Options& options, const Plan& plan, Invocation& invocation, R
   if (options.live && (view == View::Table || view == View::Records)) {
     invocation.notice("the final table is whole only when the input ends. Add --stream to see each batch");
   }
-  Destination destination = invocation.destination();
+  Destination destination = invocation.destination(plan.threads);
   ViewAudience audience(view, write_to(destination, invocation.format().value_or(TableFormat::Markdown)));
   try {
     report = invocation.replay(plan, audience);

@@ -31,6 +31,7 @@ bool is_overruled(const Flag& flag, const Options& changes) {
       changes.tumbling || changes.sliding || changes.session || changes.count_window || changes.lookback;
   if (flag.name() == "--origin") return changes.session || changes.count_window || changes.lookback;
   if (flag.group == Group::Windows) return changes_window;
+  if (is_one_of(flag.name(), {"--lag", "--watermark"})) return changes.lag || changes.watermark;
   return is_one_of(flag.name(), {"--flush", "--no-flush"}) && (changes.flush || changes.no_flush);
 }
 
@@ -68,7 +69,9 @@ std::vector<SideSettings> ways_to_change(const Options& base, const Options& cha
   const bool has_lag = find_engine(*changes.engine).has(Feature::Lag);
   if (has_lag) ways.push_back(inherit(base, changes, true));
   ways.push_back(inherit(base, changes, false));
-  for (size_t i = 1; has_lag && i < ways.size(); ++i) ways[i].options.lag = ways[i].options.lag.value_or("0");
+  for (size_t i = 1; has_lag && i < ways.size(); ++i) {
+    if (Options& options = ways[i].options; !options.watermark) options.lag = options.lag.value_or("0");
+  }
   return ways;
 }
 

@@ -7,7 +7,11 @@ namespace {
 // Picks the setting, and gives it a value if it has none, so that the engine is checked with it.
 Feature choose_setting(Options& options) {
   const Engine& engine = options.engine ? find_engine(*options.engine) : engines().front();
-  const std::string usual = engine.has(Feature::Lag) ? "lag" : options.exactly_once ? "shift" : "cutoff";
+  if (options.watermark && engine.has(Feature::Watermark) && !engine.has(Feature::Cutoff))
+    fail("with --watermark, {} has nothing to tune. Leave it out to find a --lag", engine.name());
+  const std::string usual = engine.has(Feature::Lag) && !options.watermark ? "lag"
+                            : options.exactly_once                         ? "shift"
+                                                                           : "cutoff";
   constexpr std::array kSettings = {std::pair(Feature::Cutoff, &Settings::cutoff),
                                     std::pair(Feature::Lag, &Settings::lag),
                                     std::pair(Feature::Shift, &Settings::shift)};

@@ -80,6 +80,12 @@ std::string sessions_of(const Engine& engine) {
                      rules.window.touching_sessions_merge ? "at most one" : "less than one");
 }
 
+std::string partitions_of(const Engine& engine) {
+  constexpr std::array<std::string_view, 3> kWays = {"share one clock", "the smallest watermark counts",
+                                                     "each is replayed apart"};
+  return std::string(kWays.at(static_cast<size_t>(engine.input.partitions)));
+}
+
 // What a replay does with no timing settings at all.
 std::string defaults_of(const Engine& engine) {
   Request bare{.size = 10, .hop = 10};
@@ -109,6 +115,7 @@ std::vector<Trait> describe(const Engine& engine) {
       {"late_when", lateness_of(engine, rules)},
       {"firing", firing_of(engine, request)},
       {"sessions", sessions_of(engine)},
+      {"partitions", partitions_of(engine)},
       {"end_of_input", rules.retention.flushes ? "flushes" : "sends nothing"},
       {"defaults", defaults_of(engine)},
       {"version", std::string(engine.version)},

@@ -28,12 +28,26 @@ bool takes(const Engine& engine, const Request& request, const std::vector<Featu
   }
 }
 
+// What the source decides is the same for every engine that lets it.
+Rules with_source(Rules rules, const InputRule& input, const Request& request) {
+  ClockRule& clock = rules.clock;
+  clock.partitions = input.partitions;
+  clock.idle_timeout = request.idle_timeout;
+  if (!request.has_given_watermark) return rules;
+  clock.is_given = true;
+  clock.moves = ClockRule::Moves::AfterEachRow;
+  clock.extra_lag = 0;
+  clock.least_step = request.watermark_gap.value_or(0);
+  return rules;
+}
+
 }  // namespace
 
 std::string_view flag_of(Feature feature) {
   constexpr auto kFlags = std::to_array<std::string_view>(
       {"--tumbling", "--sliding", "--session", "--count-window", "--lookback", "--key", "--origin", "--delay",
-       "--cutoff", "--no-keep-results", "--exactly-once", "--shift", "--lag", "--watermark-gap", "--emit"});
+       "--cutoff", "--no-keep-results", "--exactly-once", "--shift", "--lag", "--watermark-gap",
+       "--watermark", "--idle-timeout", "--emit"});
   return kFlags.at(static_cast<size_t>(feature));
 }
 
@@ -84,7 +98,7 @@ void require_feature(const Engine& engine, Feature feature) {
 
 Rules rules_for(const Engine& engine, const Request& request, const std::vector<Feature>& used) {
   try {
-    return engine.rules(request);
+    return with_source(engine.rules(request), engine.input, request);
   } catch (const Refusal& refusal) {
     const Names others = engines_where([&](const Engine& other) { return takes(other, request, used); });
     if (others.empty()) fail<RefusedRequest>("{} {}", engine.name(), refusal.reason);

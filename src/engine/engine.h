@@ -27,6 +27,8 @@ enum class Feature {
   Shift,
   Lag,
   WatermarkGap,
+  Watermark,
+  IdleTimeout,
   Emit,
 };
 
@@ -41,6 +43,8 @@ struct Request {
   Tick size = 0;
   Tick hop = 0;
   std::optional<Tick> origin, delay, cutoff, shift, lag, watermark_gap;
+  std::optional<Tick> idle_timeout;  // in the ticks of processing time
+  bool has_given_watermark = false;
   bool no_keep_results = false;
   bool exactly_once = false;
   std::optional<Emit> emit;
@@ -70,6 +74,7 @@ struct InputRule {
   bool skips_rows_without_time = false;
   bool skips_rows_without_key = false;
   bool refuses_negative_times = false;
+  ClockRule::Partitions partitions = ClockRule::Partitions::ShareOne;
 };
 
 struct Engine {

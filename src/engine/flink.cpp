@@ -39,8 +39,10 @@ Engine flink() {
                  {Feature::Key, "keyBy()"},
                  {Feature::Origin, "the offset of of()"},
                  {Feature::Lag, "WatermarkStrategy.forBoundedOutOfOrderness()"},
-                 {Feature::Cutoff, "allowedLateness()"}},
-      .input = {.counts_milliseconds = true},
+                 {Feature::Cutoff, "allowedLateness()"},
+                 {Feature::Watermark, "a WatermarkGenerator that emits in onEvent()"},
+                 {Feature::IdleTimeout, "WatermarkStrategy.withIdleness()"}},
+      .input = {.counts_milliseconds = true, .partitions = ClockRule::Partitions::SlowestLeads},
       .flushes_only_bounded_input = true,
       .rules = rules,
       .caveats = caveats,
@@ -48,6 +50,7 @@ Engine flink() {
                 "that some "
                 "refused.",
                 "A count window never sends its remainder, not even at the end of input.",
+                "While every partition is idle, the watermark stays where it is.",
                 "Our choice: the watermark moves after each batch, where a live job uses a 200 ms timer.",
                 "Our choice: Flink only appends; here a firing takes back the window's last result, and "
                 "those of the "

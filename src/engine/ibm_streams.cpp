@@ -33,7 +33,9 @@ Engine ibm_streams() {
                  {Feature::Origin, "intervalOffset()"},
                  {Feature::Lag, "@eventTime(lag)"},
                  {Feature::Cutoff, "discardAge()"},
-                 {Feature::WatermarkGap, "@eventTime(minimumGap)"}},
+                 {Feature::WatermarkGap, "@eventTime(minimumGap)"},
+                 {Feature::Watermark, "watermarks that the source submits itself"}},
+      .input = {.partitions = ClockRule::Partitions::SlowestLeads},
       .rules = rules,
       .notes = {"A row behind the watermark is lost even while its window is open.",
                 "A window's first firing is on_time and the rest are late; they are numbered by window, not "

@@ -42,7 +42,10 @@ Engine kafka_streams() {
                  {Feature::Key, "groupByKey()"},
                  {Feature::Cutoff, "the grace period"},
                  {Feature::Emit, "final is suppress(untilWindowCloses(unbounded()))"}},
-      .input = {.counts_milliseconds = true, .skips_rows_without_key = true, .refuses_negative_times = true},
+      .input = {.counts_milliseconds = true,
+                .skips_rows_without_key = true,
+                .refuses_negative_times = true,
+                .partitions = ClockRule::Partitions::RunApart},
       .rules = rules,
       .caveats = caveats,
       .notes =

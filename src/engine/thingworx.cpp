@@ -21,7 +21,7 @@ Engine thingworx() {
                  {Feature::Sliding, "the time window and the calculation interval"},
                  {Feature::CountWindow, "a window by number of points"},
                  {Feature::Key, "one transform for each Thing and property"}},
-      .input = {.counts_milliseconds = true},
+      .input = {.counts_milliseconds = true, .partitions = ClockRule::Partitions::SlowestLeads},
       .rules = rules,
       .notes = {"These are Flink's windows with no lag and no lateness. A window waits for a point at or "
                 "after its end.",

@@ -25,7 +25,7 @@ std::optional<Int128> to_places(Int128 units, int scale, int places, Direction d
 
 template <Direction kDirection>
 Expression round_to(const Call& call) {
-  const Expression value = call.number(0);
+  Expression value = call.number(0);
   const Dialect dialect = call.dialect;
   const std::optional<int64_t> wanted = constant_integer(call.whole_or(1, 0));
   if (!wanted) call.fail_at(1, "the number of places must be a constant");

@@ -13,17 +13,20 @@ namespace {
 
 }  // namespace
 
-Destination::Destination(std::optional<std::string> path, ByteSink standard_output, bool is_live)
+Destination::Destination(std::optional<std::string> path, ByteSink standard_output, bool is_live,
+                         bool has_spare_thread)
     : path_(path == "-" ? std::nullopt : std::move(path)),
       standard_output_(std::move(standard_output)),
-      is_live_(is_live && !path_) {
+      is_live_(is_live && !path_),
+      has_spare_thread_(has_spare_thread) {
   if (path_) check_writable(*path_);
 }
 
 ByteSink Destination::begin() {
   if (path_ && !is_written_in_place(*path_)) {
+    to_draft_.emplace([this](std::string_view bytes) { draft_->write(bytes); }, has_spare_thread_);
     draft_.emplace(*path_);
-    return [this](std::string_view bytes) { draft_->write(bytes); };
+    return [this](std::string_view bytes) { to_draft_->write(bytes); };
   }
   spool_.emplace();
   repeated_ = {};
@@ -32,7 +35,10 @@ ByteSink Destination::begin() {
 
 void Destination::commit() {
   if (repeated_.size < printed_.size) fail_changed();
-  if (draft_) draft_->commit();
+  if (draft_) {
+    to_draft_->finish();
+    draft_->commit();
+  }
   if (!spool_) return;
   const auto write = [this](const ByteSink& sink) { spool_->copy_to(sink); };
   path_ ? write_file(*path_, write) : write(standard_output_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/queued_writer.h"
 #include "base/spool.h"
 
 namespace windowcli {
@@ -9,7 +10,7 @@ namespace windowcli {
 class Destination {
  public:
   // With no path, the data goes to `standard_output`.
-  Destination(std::optional<std::string> path, ByteSink standard_output, bool is_live = false);
+  Destination(std::optional<std::string> path, ByteSink standard_output, bool is_live, bool has_spare_thread);
 
   bool is_live() const { return is_live_; }
   // Voids what was written. Live output must then come again just as it was, and is not repeated.
@@ -22,7 +23,9 @@ class Destination {
   std::optional<std::string> path_;
   ByteSink standard_output_;
   bool is_live_;
+  bool has_spare_thread_;
   std::optional<Draft> draft_;
+  std::optional<QueuedWriter> to_draft_;
   std::optional<Spool> spool_;  // where there can be no draft
 
   struct Digest {

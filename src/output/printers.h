@@ -37,14 +37,19 @@ class ResultText {
 // A row of the result table, as the key of a hash map.
 struct RowId {
   Window window;
-  KeyId key;
+  uint64_t key;  // with its partition
 
-  explicit RowId(const ResultId& id) : window(id.window), key(id.key) {}
+  explicit RowId(const ResultId& id) : window(id.window), key(uint64_t{id.partition} << 32 | id.key) {}
   bool operator==(const RowId&) const = default;
 
   template <class Hash>
   friend Hash AbslHashValue(Hash hash, const RowId& id) {
-    return Hash::combine(std::move(hash), id.window.start, id.window.end, id.key);
+    // One word mixes in a third of the time of three.
+    constexpr uint64_t kOdd = 0x9E3779B97F4A7C15U;
+    return Hash::combine(
+        std::move(hash),
+        (static_cast<uint64_t>(id.window.start) * kOdd + static_cast<uint64_t>(id.window.end)) * kOdd +
+            id.key);
   }
 };
 

@@ -21,8 +21,11 @@ class StreamPrinter final : public Listener {
   }
 
   void withdrawn(const ResultId& id, Moment stamp) override {
-    if (const auto found = listed_.find(RowId(id)); found != listed_.end())
-      change(found->second, stamp).exists = false;
+    const auto found = listed_.find(RowId(id));
+    if (found == listed_.end()) return;
+    Row& row = change(found->second, stamp);
+    row.latest.assign(id.key_text);  // which is all that its place in the order needs
+    row.exists = false;
   }
 
   void sealed(const ResultId& id) override {
@@ -99,10 +102,7 @@ class StreamPrinter final : public Listener {
       stamp_ = stamp;
     }
     Row& row = pool_[position];
-    if (!std::exchange(row.is_changed, true)) {
-      changes_.push_back({row.id.window, row.key_rank, position});
-      row.latest = row.printed;
-    }
+    if (!std::exchange(row.is_changed, true)) changes_.push_back({row.id.window, row.key_rank, position});
     return row;
   }
 

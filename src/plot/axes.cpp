@@ -39,6 +39,9 @@ Axis axis_up(const Scene& scene) {
     include_nearby(band.window.end);
   }
   if (!scene.readings.empty() && !scene.points.empty()) include_nearby(scene.readings.front().clock);
+  for (const Scene::Track& track : scene.tracks) {
+    if (!track.readings.empty() && !scene.points.empty()) include_nearby(track.readings.front().clock);
+  }
   return {scene.timing.times, extent.low, extent.high, Axes::kBottom - 12, Axes::kTop + 12};
 }
 

@@ -96,7 +96,7 @@ void SceneBuilder::judged(const Verdict& verdict) {
   for (int64_t i = placement.windows; i-- > placement.refused;) {
     const Window window = placement.window(i, rules.window.hop);
     if (scene_.is_crowded() && window.start <= progress_.opened_through) break;
-    band(window, {});
+    band(window, {}, runs_apart() ? block.partitions[verdict.row] : 0);
   }
   if (placement.windows > placement.refused) {
     progress_.opened_through = std::max<Moment>(
@@ -118,24 +118,40 @@ void SceneBuilder::note(const Verdict& verdict, Mark mark) {
   scene_.notes.push_back({scene_.points.size() - 1, narrator_->verdict(verdict)});
 }
 
+void SceneBuilder::record(std::vector<Scene::Reading>& readings, const Clock& clock, bool is_idle) const {
+  if (readings.empty() || readings.back().stamp != progress_.stamp) readings.emplace_back();
+  readings.back() = {progress_.stamp, clock.now(), is_idle};
+}
+
+Scene::Track& SceneBuilder::track_of(const Clock& clock) {
+  const PartitionId partition = clock.source().partition;
+  if (partition >= scene_.tracks.size()) scene_.tracks.resize(size_t{partition} + 1);
+  return scene_.tracks[partition];
+}
+
 void SceneBuilder::clock_rose(const Clock& clock) {
-  if (scene_.readings.empty() || scene_.readings.back().stamp != progress_.stamp)
-    scene_.readings.push_back({progress_.stamp, 0});
-  scene_.readings.back().clock = clock.now();
-  if (wants_steps_) scene_.steps.back().clock = clock.now();
+  record(runs_apart() ? track_of(clock).readings : scene_.readings, clock, false);
+  if (wants_steps_ && !runs_apart()) scene_.steps.back().clock = clock.now();
+}
+
+void SceneBuilder::partition_changed(const PartitionEvent& event) {
+  if (is_finite(event.clock.now()))
+    record(track_of(event.clock).readings, event.clock, event.kind == PartitionEvent::Kind::WentIdle);
 }
 
 // A fixed window is one band for all its keys.
-SceneBuilder::BandName SceneBuilder::name_of(const Window& window, std::string_view key) const {
-  return {window.start, window.end,
-          job_->rules().window.shape == WindowRule::Shape::Grid ? "" : std::string(key)};
+SceneBuilder::BandName SceneBuilder::name_of(const Window& window, std::string_view key,
+                                             PartitionId partition) const {
+  if (job_->rules().window.shape != WindowRule::Shape::Grid)
+    return {window.start, window.end, std::string(key)};
+  return {window.start, window.end, runs_apart() ? job_->partitions().text(partition) : ""};
 }
 
-Scene::Band& SceneBuilder::band(const Window& window, std::string_view key) {
-  const bool is_shared = job_->rules().window.shape == WindowRule::Shape::Grid;
+Scene::Band& SceneBuilder::band(const Window& window, std::string_view key, PartitionId partition) {
+  const bool is_shared = job_->rules().window.shape == WindowRule::Shape::Grid && !runs_apart();
   if (is_shared && progress_.recent != nullptr && progress_.recent->window == window)
     return *progress_.recent;
-  const BandName name = name_of(window, key);
+  const BandName name = name_of(window, key, partition);
   const auto [position, is_new] = progress_.open.try_emplace(name);
   if (is_new) position->second = {window, std::get<std::string>(name), progress_.stamp};
   progress_.recent = &position->second;
@@ -143,7 +159,7 @@ Scene::Band& SceneBuilder::band(const Window& window, std::string_view key) {
 }
 
 void SceneBuilder::sent(const Result& result) {
-  Scene::Band& shown = band(result.window, result.key_text);
+  Scene::Band& shown = band(result.window, result.key_text, result.partition);
   shown.opened = std::min(shown.opened, result.stamp);
   if (shown.results.size() == kMostResultsOfABand) shown.results.pop_back();
   if (shown.results.empty() || shown.results.back() != result.stamp) shown.results.push_back(result.stamp);
@@ -174,7 +190,7 @@ bool SceneBuilder::has_room_for_change() {
 }
 
 void SceneBuilder::close(const ResultId& id, bool was_replaced) {
-  auto entry = progress_.open.extract(name_of(id.window, id.key_text));
+  auto entry = progress_.open.extract(name_of(id.window, id.key_text, id.partition));
   if (!entry) return;
   progress_.recent = nullptr;
   Scene::Band& closing = entry.mapped();
@@ -194,7 +210,12 @@ void SceneBuilder::keep(Scene::Band band) {
   scene_.bands_per_band_kept *= 2;
 }
 
-void SceneBuilder::end(const Job& /*job*/, const Tally& /*tally*/) {
+void SceneBuilder::end(const Job& job, const Tally& /*tally*/) {
+  if (job.plan().partitioning() != ClockRule::Partitions::ShareOne)
+    scene_.tracks.resize(job.partitions().size());
+  for (PartitionId id = 0; id < scene_.tracks.size(); ++id)
+    scene_.tracks[id].name = job.partitions().text(id);
+
   std::vector<Scene::Band> still_open;
   for (auto& entry : progress_.open) still_open.push_back(std::move(entry.second));
   const auto earlier = [](const Scene::Band& a, const Scene::Band& b) {

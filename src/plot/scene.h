@@ -36,6 +36,12 @@ struct Scene {
   struct Reading {
     Moment stamp;
     Moment clock;
+    bool is_idle = false;
+  };
+  // The clock of one partition.
+  struct Track {
+    std::string name;
+    std::vector<Reading> readings;
   };
   // A row of the result table changes, or with no cells, leaves it.
   struct Change {
@@ -60,6 +66,7 @@ struct Scene {
   std::vector<Note> notes;
   std::vector<Band> bands;
   std::vector<Reading> readings;
+  std::vector<Track> tracks;
   std::vector<Step> steps;
   int64_t bands_per_band_kept = 1;
   bool steps_are_sampled = false;  // their changes no longer add up to the table
@@ -84,13 +91,17 @@ class SceneBuilder final : public Audience, private Listener {
   void batch_began(Moment stamp, const Clock& clock) override;
   void judged(const Verdict& verdict) override;
   void clock_rose(const Clock& clock) override;
+  void partition_changed(const PartitionEvent& event) override;
   void sent(const Result& result) override;
   void withdrawn(const ResultId& id, Moment stamp) override;
   void sealed(const ResultId& id) override { close(id, false); }
 
   void note(const Verdict& verdict, Scene::Mark mark);
-  BandName name_of(const Window& window, std::string_view key) const;
-  Scene::Band& band(const Window& window, std::string_view key);
+  void record(std::vector<Scene::Reading>& readings, const Clock& clock, bool is_idle) const;
+  Scene::Track& track_of(const Clock& clock);
+  bool runs_apart() const { return job_->plan().partitioning() == ClockRule::Partitions::RunApart; }
+  BandName name_of(const Window& window, std::string_view key, PartitionId partition) const;
+  Scene::Band& band(const Window& window, std::string_view key, PartitionId partition);
   void close(const ResultId& id, bool was_replaced);
   void keep(Scene::Band band);
   bool has_room_for_change();

@@ -47,7 +47,7 @@ class Picture {
     draw_axes();
     for (const Scene::Band& band : scene_.bands) draw_band(band);
     if (scene_.is_crowded()) draw_density();
-    draw_clock();
+    svg_ += draw_clocks(scene_, axes_);
     if (scene_.is_crowded()) draw_all_drops();
     draw_notes();
     return svg_ + "</svg>\n";
@@ -91,6 +91,12 @@ class Picture {
     if (!scene_.readings.empty()) {
       add(R"(<path class="clock" d="M{:.1f} {}h9v-8h9"/>)", x - 6, kY + 4);
       entry(scene_.clock_name, 13);
+    }
+    if (!scene_.tracks.empty()) {
+      add(R"(<path class="track" d="M{:.1f} {}h9v-8h9"/>)", x - 6, kY + 4);
+      entry(scene_.tracks.size() > kMostTracksDrawn ? fmt::format("slowest {} partitions", kMostTracksDrawn)
+                                                    : "partitions",
+            13);
     }
     if (scene_.bands.empty()) return;
     // This one explains itself at more length, so it has the corner below the axis.
@@ -158,19 +164,6 @@ class Picture {
       text("bounds end", close - 5, top + height + (height > 16 ? -4 : 12), label);
     }
     add("</g>");
-  }
-
-  void draw_clock() {
-    std::string path;
-    double last_x = -1;
-    for (const Scene::Reading& reading : scene_.readings) {
-      const double x = axes_.x(reading.stamp);
-      if (x - last_x < 1 && &reading != &scene_.readings.back()) continue;
-      path += fmt::format("{}{:.1f}{}{:.1f}", path.empty() ? 'M' : 'H', x, path.empty() ? ' ' : 'V',
-                          axes_.y(reading.clock));
-      last_x = x;
-    }
-    if (!path.empty()) add(R"(<path class="clock" d="{}H{}"/>)", path, Axes::kEndOfInputX - 22);
   }
 
   using Cell = std::pair<int, int>;

@@ -13,6 +13,8 @@ struct Guesses {
   ColumnProfile computed_times;             // of what an --event-time expression gives
   bool are_complete = false;                // every row has been seen
   bool rows_are_in_order = true;            // by processing time
+  bool first_rows_show_all_partitions = true;
+  std::optional<Names> partitions;  // once all rows have been looked at for them
 
   void merge(const Guesses& later);
 };

@@ -46,8 +46,9 @@ Job::Job(const Plan& plan, const Needs& needs, const Query& query, const Guesses
     time_reader_ = program_.reader_for(query.position_of(*query.time), Demand::Time);
   }
   if (query.stamp) stamp_reader_ = program_.reader_for(*query.stamp, Demand::Time);
-  timing_ =
-      make_timing(plan, time_reader_ ? &*time_reader_ : nullptr, stamp_reader_ ? &*stamp_reader_ : nullptr);
+  if (query.watermark) watermark_reader_ = program_.reader_for(*query.watermark, Demand::Time);
+  timing_ = make_timing(plan, {time_reader_, stamp_reader_, watermark_reader_});
+  partitions_.add(plan.named_partitions);
   for (AggregateCall& call : calls_) call.times = timing_.times;
 
   std::set<std::string> names;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "aggregate/aggregate_store.h"
+#include "replay/partitions.h"
 #include "replay/program.h"
 #include "replay/timing.h"
+#include "window/replayer.h"
 
 namespace windowcli {
 
@@ -37,6 +39,13 @@ class Job {
   const Program& program() const { return program_; }
   const std::optional<ColumnReader>& time_reader() const { return time_reader_; }
   const std::optional<ColumnReader>& stamp_reader() const { return stamp_reader_; }
+  const std::optional<ColumnReader>& watermark_reader() const { return watermark_reader_; }
+  // More are added as the run meets them.
+  Partitions& partitions() { return partitions_; }
+  const Partitions& partitions() const { return partitions_; }
+  Traffic traffic() const {
+    return {takes_corrections(), query_.partition ? std::optional(partitions_.size()) : std::nullopt};
+  }
   bool takes_corrections() const { return query_.diff && plan_.engine->input.takes_corrections; }
 
   // The bounds, the keys and the aggregates.
@@ -46,7 +55,7 @@ class Job {
 
   // These two may run on any thread. The block has no stamps, or no times, if its batches are to be numbered.
   ParsedRows parse(Cells cells) const;
-  // Moves the rows whose processing time cannot be read to the bad rows.
+  // Moves to the bad rows those whose processing time cannot be read, or that must not raise another's.
   Ticks read_stamps(Cells& cells) const;
 
  private:
@@ -56,6 +65,8 @@ class Job {
     std::string label;
   };
 
+  // Moves the rows at fault to the bad rows.
+  std::shared_ptr<Block> build(Cells& cells) const;
   void compile_expressions();
   void compile_aggregate(const Query::Aggregate& aggregate);
 
@@ -67,8 +78,9 @@ class Job {
   std::vector<std::optional<Expression>> computed_keys_;
   std::vector<Argument> arguments_;
   std::vector<AggregateCall> calls_;
-  std::optional<ColumnReader> time_reader_, stamp_reader_;
+  std::optional<ColumnReader> time_reader_, stamp_reader_, watermark_reader_;
   Timing timing_;
+  Partitions partitions_;
 };
 
 }  // namespace windowcli

@@ -17,6 +17,8 @@ std::vector<bool> remove_faulty_rows(Cells& cells, Faults& faults) {
       cells.bad_rows.push_back({cells.lines[fault.row], std::move(fault.column), std::move(fault.cause)});
     is_removed[fault.row] = true;
   }
+  std::sort(cells.bad_rows.begin(), cells.bad_rows.end(),
+            [](const BadRow& a, const BadRow& b) { return a.line < b.line; });
   cells.remove_rows(is_removed);
   return is_removed;
 }
@@ -42,6 +44,8 @@ class Job::BlockBuilder {
       block_->stamps = read_required_times(*job_.stamp_reader_, cells_.columns[*query_.stamp], cells_,
                                            job_.timing_.stamp_rule, faults);
     }
+    if (query_.partition) read_partitions();
+    if (query_.watermark) read_watermarks();
     if (query_.diff) read_diffs();
     if (job_.where_) filter();
     if (query_.time) read_times();
@@ -51,6 +55,10 @@ class Job::BlockBuilder {
       block_->arguments.push_back(evaluate(argument.value, argument.label));
     if (!query_.record.empty()) block_->records = packed(columns_at(query_.record));
     if (job_.takes_corrections()) block_->identities = packed(columns_at(query_.identity));
+    if (job_.needs_.inputs) {
+      block_->cells = cells_.columns;
+      block_->values = columns_;
+    }
     return block_;
   }
 
@@ -71,6 +79,21 @@ class Job::BlockBuilder {
            true});
     }
     return values;
+  }
+
+  void read_partitions() {
+    block_->partition_names = packed({&cells_.columns[*query_.partition]});
+    for (size_t row = 0; row < cells_.size(); ++row) {
+      if (trim(block_->partition_names[row]).empty())
+        faults.push_back({row, query_.names[*query_.partition], "the partition is missing. Fill it in"});
+    }
+  }
+
+  void read_watermarks() {
+    std::vector<size_t> missing;
+    block_->watermarks = job_.watermark_reader_->read_times(cells_.columns[*query_.watermark], cells_.lines,
+                                                            job_.timing_.watermark_rule, faults, missing);
+    for (const size_t row : missing) block_->watermarks[row] = kNoWatermark;
   }
 
   void read_diffs() {
@@ -153,9 +176,10 @@ class Job::BlockBuilder {
     block_->key_codes.resize(cells_.size());
     std::transform(block_->keys.begin(), block_->keys.end(), block_->key_codes.begin(),
                    [](std::string_view key) { return key_code(key); });
-    if (!job_.plan_.engine->input.skips_rows_without_key) return;
+    const size_t leading = query_.partition_leads_keys ? 1 : 0;
+    if (!job_.plan_.engine->input.skips_rows_without_key || parts.size() == leading) return;
     for (size_t row = 0; row < cells_.size(); ++row) {
-      const bool is_empty = block_->keys[row].size() + 1 == parts.size();
+      const bool is_empty = block_->keys[row].size() + 1 == parts.size() + leading * (*parts[0])[row].size();
       if (is_empty && block_->roles[row] == Role::Add) block_->roles[row] = Role::NoKey;
     }
   }
@@ -191,30 +215,30 @@ class Job::BlockBuilder {
   std::shared_ptr<Block> block_ = std::make_shared<Block>();
 };
 
-ParsedRows Job::parse(Cells cells) const {
+std::shared_ptr<Block> Job::build(Cells& cells) const {
   while (true) {
     BlockBuilder builder(*this, cells);
     std::shared_ptr<Block> block = builder.build();
-    if (!builder.faults.empty()) {
-      for (const Fault& fault : builder.faults) {
-        const bool hangs_on_a_guess =
-            fault.depends_on_types && program_.types_are_guessed() && !plan_.is_live;
-        if (hangs_on_a_guess) throw BrokenGuess{{cells.lines[fault.row], fault.column, fault.cause}};
-      }
-      // Bad rows are rare, so it is simpler to build the block again than to cut them out of every column.
-      remove_faulty_rows(cells, builder.faults);
-      continue;
+    if (builder.faults.empty()) return block;
+    for (const Fault& fault : builder.faults) {
+      const bool hangs_on_a_guess = fault.depends_on_types && program_.types_are_guessed() && !plan_.is_live;
+      if (hangs_on_a_guess) throw BrokenGuess{{cells.lines[fault.row], fault.column, fault.cause}};
     }
-    block->lines = std::move(cells.lines);
-    block->input = std::make_shared<std::pair<std::shared_ptr<const void>, Arena>>(std::move(cells.input),
-                                                                                   std::move(cells.arena));
-    std::sort(cells.bad_rows.begin(), cells.bad_rows.end(),
-              [](const BadRow& a, const BadRow& b) { return a.line < b.line; });
-    return {std::move(block), std::move(cells.bad_rows)};
+    // Bad rows are rare, so it is simpler to build the block again than to cut them out of every column.
+    remove_faulty_rows(cells, builder.faults);
   }
 }
 
+ParsedRows Job::parse(Cells cells) const {
+  std::shared_ptr<Block> block = build(cells);
+  block->lines = std::move(cells.lines);
+  block->input = std::make_shared<std::pair<std::shared_ptr<const void>, Arena>>(std::move(cells.input),
+                                                                                 std::move(cells.arena));
+  return {std::move(block), std::move(cells.bad_rows)};
+}
+
 Ticks Job::read_stamps(Cells& cells) const {
+  if (query_.partition && plan_.skips_bad_rows) return std::move(build(cells)->stamps);
   Faults faults;
   Ticks stamps =
       read_required_times(*stamp_reader_, cells.columns[*query_.stamp], cells, timing_.stamp_rule, faults);

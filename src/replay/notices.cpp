@@ -66,6 +66,34 @@ void add_reading_notices(const Job& job, Names& notices) {
   }
 }
 
+void add_partition_notices(const Job& job, const Arrivals& arrivals, Names& notices) {
+  const Plan& plan = job.plan();
+  if (const std::optional<std::string>& column = job.query().unused_partition) {
+    const bool shares_clock = plan.engine->input.partitions == ClockRule::Partitions::ShareOne;
+    notices.push_back(
+        fmt::format("column {0} is not used. If it holds the source's partitions, give --partition {1}: {2}",
+                    quote(*column), quote_if_needed(*column),
+                    shares_clock ? "the rows of each then keep their order"
+                                 : "one clock over them all can drop rows that the job did not"));
+  }
+  const bool can_be_late = job.rules().lateness.test != LatenessRule::Test::None &&
+                           plan.domain == TimeDomain::Event && !plan.watermark;
+  if (can_be_late && !plan.partition && job.query().stamp && arrivals.first_time &&
+      arrivals.stamps_equal_times) {
+    notices.emplace_back(
+        "the processing time equals the event time, so rows are replayed in order of time and none can be "
+        "late. "
+        "--partition keeps the order of each partition, or --processing-time can name another column");
+  }
+  if (arrivals.raised > 0) {
+    notices.push_back(fmt::format(
+        "the processing time of {} stepped back within a partition, and was raised to the one before",
+        counted(arrivals.raised, "row")));
+  }
+  if (plan.idle_timeout && !plan.partition)
+    notices.emplace_back("--idle-timeout has no effect without --partition");
+}
+
 bool aligns_oddly_in_zone(const Job& job, Tick time) {
   const TimeScale& scale = job.timing().times;
   const WindowRule& window = job.rules().window;
@@ -73,6 +101,17 @@ bool aligns_oddly_in_zone(const Job& job, Tick time) {
     return false;
   const Int128 per_second = kPowersOfTen[scale.decimals];
   return scale.zone->offset_at(static_cast<int64_t>(time / per_second)) * per_second % window.hop != 0;
+}
+
+// Of the time that would send the first held result.
+std::string where_it_must_come(const Job& job, const Tally& tally) {
+  switch (job.plan().partitioning()) {
+    case ClockRule::Partitions::ShareOne: return "";
+    case ClockRule::Partitions::RunApart: return " in " + job.partitions().text(tally.partition_of_first);
+    case ClockRule::Partitions::SlowestLeads: break;
+  }
+  if (job.partitions().size() == 1) return "";
+  return job.plan().idle_timeout ? " in every partition that is not idle" : " in every partition";
 }
 
 std::optional<std::string> loss_text(const Job& job, const Tally& tally) {
@@ -125,14 +164,35 @@ std::string_view time_name(const Job& job) {
   return kNames.at(static_cast<size_t>(job.plan().domain));
 }
 
+std::string batch_text(Moment stamp, const Job& job) {
+  const Timing& timing = job.timing();
+  std::string text = "batch " + timing.stamp_text(stamp);
+  const int decimals = timing.stamps.decimals + timing.stamp_unit_decimals;
+  const bool counts_from_1970 =
+      job.plan().unit_decimals && job.query().stamp && !job.plan().batch_rows && !timing.stamps.is_date_time;
+  if (!counts_from_1970 || decimals > kNanoDigits) return text;
+  return fmt::format("{} ({})", text, TimeScale{true, decimals, true, job.plan().zone}.time_text(stamp));
+}
+
+std::string holder_text(const Clock::Source& holder, const Job& job, std::string_view clock) {
+  const std::string subject = fmt::format("{} holds {} back", job.partitions().text(holder.partition), clock);
+  if (holder.line == 0)
+    return subject + (job.rules().clock.is_given ? ", and has given none" : ", and has sent nothing");
+  return fmt::format("{}, and has stood still since line {} in {}", subject, holder.line,
+                     batch_text(holder.stamp, job));
+}
+
 std::optional<std::string> held_results_text(const Job& job, const Tally& tally) {
-  if (tally.held == 0 || job.rules().trigger.due == TriggerRule::Due::AtOnce) return std::nullopt;
-  const std::string trigger =
-      fmt::format("{} {} or later would {} the first, {}", time_name(job),
-                  job.timing().times.time_text(tally.time_to_send_first),
-                  job.rules().trigger.due == TriggerRule::Due::AfterDelay ? "release" : "close",
-                  window_text(tally.first_held, job));
-  if (job.rules().retention.flushes) {
+  const Rules& rules = job.rules();
+  if (tally.held == 0 || rules.trigger.due == TriggerRule::Due::AtOnce) return std::nullopt;
+  std::string trigger = fmt::format(
+      "{} {} or later{} would {} the first, {}", rules.clock.is_given ? "a watermark of" : time_name(job),
+      job.timing().times.time_text(tally.time_to_send_first), where_it_must_come(job, tally),
+      rules.trigger.due == TriggerRule::Due::AfterDelay ? "release" : "close",
+      window_text(tally.first_held, job));
+  if (tally.holder)
+    trigger += "; " + holder_text(*tally.holder, job, fmt::format("the {}", rules.clock.name));
+  if (rules.retention.flushes) {
     return fmt::format(
         "{} {} released only by the flush at the end of input, which a live job never gets: there, {}. "
         "--no-flush shows that job",
@@ -142,7 +202,7 @@ std::optional<std::string> held_results_text(const Job& job, const Tally& tally)
                      counted(tally.held, "window") + (tally.held == 1 ? " is" : " are"), trigger);
 }
 
-Names input_notices(const Job& job, int64_t lines_skipped, const std::optional<Tick>& first_time) {
+Names input_notices(const Job& job, int64_t lines_skipped, const Arrivals& arrivals) {
   const Plan& plan = job.plan();
   Names notices;
   if (!plan.engine_was_chosen && (plan.delay || plan.exactly_once)) {
@@ -160,7 +220,8 @@ Names input_notices(const Job& job, int64_t lines_skipped, const std::optional<T
         "changes that");
   }
   add_reading_notices(job, notices);
-  if (first_time && aligns_oddly_in_zone(job, *first_time)) {
+  add_partition_notices(job, arrivals, notices);
+  if (arrivals.first_time && aligns_oddly_in_zone(job, *arrivals.first_time)) {
     notices.emplace_back(
         "windows align in UTC, as in the engines, and --timezone only reads and prints. --origin aligns them "
         "to a local time");

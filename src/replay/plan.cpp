@@ -59,6 +59,8 @@ std::vector<Feature> features_of(const Settings& settings) {
       {settings.shift.has_value(), Feature::Shift},
       {settings.lag.has_value(), Feature::Lag},
       {settings.watermark_gap.has_value(), Feature::WatermarkGap},
+      {settings.watermark.has_value(), Feature::Watermark},
+      {settings.idle_timeout.has_value(), Feature::IdleTimeout},
       {settings.emit.has_value(), Feature::Emit},
   };
   std::vector<Feature> features;
@@ -129,6 +131,24 @@ void plan_timing(const Settings& settings, Plan& plan) {
     plan.emit = static_cast<Emit>(parse_choice("--emit", *settings.emit, {"updates", "final"}));
   if (settings.flush && settings.no_flush) fail("--flush and --no-flush contradict each other");
   if (settings.flush || settings.no_flush) plan.flushes = settings.flush;
+}
+
+void plan_source(const Settings& settings, Plan& plan) {
+  if (settings.watermark && settings.lag)
+    fail("--watermark and --lag contradict each other: the watermark is either given or made from the times");
+  plan.watermark = settings.watermark;
+  plan.partition = settings.partition;
+  if (settings.idle_timeout)
+    plan.idle_timeout = parse_positive_length("--idle-timeout", *settings.idle_timeout);
+  if (!settings.partitions) return;
+  if (!settings.partition)
+    fail("--partitions needs --partition COL, the column that holds each row's partition");
+  for (const std::string_view name : split(*settings.partitions, ',')) {
+    if (trim(name).empty())
+      fail("--partitions needs names with commas between them, as in 0,1,2, not {}",
+           quote(*settings.partitions));
+    plan.named_partitions.emplace_back(trim(name));
+  }
 }
 
 void plan_domain(const Settings& settings, Plan& plan) {
@@ -226,6 +246,7 @@ Plan make_plan(const Settings& settings) {
   for (const Feature feature : plan.features) require_feature(*plan.engine, feature);
   plan_window(settings, plan);
   plan_timing(settings, plan);
+  plan_source(settings, plan);
   plan_times(settings, plan);
   plan_input(settings, plan);
 

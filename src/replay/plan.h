@@ -33,7 +33,9 @@ struct Plan {
   int64_t step_rows = 0;
   std::optional<std::string> origin;
 
-  std::optional<Length> delay, cutoff, shift, lag, watermark_gap;
+  std::optional<Length> delay, cutoff, shift, lag, watermark_gap, idle_timeout;
+  std::optional<std::string> watermark, partition;  // columns
+  Names named_partitions;
   bool no_keep_results = false;
   bool exactly_once = false;
   std::optional<Emit> emit;
@@ -60,6 +62,12 @@ struct Plan {
   unsigned threads = 1;
 
   bool regroups() const { return batch_rows || batch_interval; }
+  ClockRule::Partitions partitioning() const {
+    return partition ? engine->input.partitions : ClockRule::Partitions::ShareOne;
+  }
+  bool counts_partitions_first() const {
+    return partitioning() == ClockRule::Partitions::SlowestLeads && !is_live;
+  }
 };
 
 Plan make_plan(const Settings& settings);

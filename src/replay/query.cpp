@@ -104,6 +104,30 @@ class Query::Binder {
     }
   }
 
+  void bind_source() {
+    if (plan_.watermark)
+      query_.watermark = want_typed(find(*column_node("--watermark", *plan_.watermark), true));
+    if (plan_.partition) query_.partition = want(find(*column_node("--partition", *plan_.partition), false));
+  }
+
+  // Where partitions run apart, each has results of its own.
+  void put_partition_before_keys() {
+    const auto is_partition = [this](const Key& key) {
+      return key.value->form == Node::Form::Column && query_.position_of(*key.value) == query_.partition;
+    };
+    if (std::any_of(query_.keys.begin(), query_.keys.end(), is_partition)) return;
+    query_.keys.insert(query_.keys.begin(),
+                       {*plan_.partition, use(column_node("--partition", *plan_.partition), false)});
+    query_.partition_leads_keys = true;
+  }
+
+  void note_unused_partition() {
+    for (size_t column = 0; column < header_.size() && !plan_.partition; ++column) {
+      const std::string& name = header_[column].name;
+      if (!wanted_.contains(column) && loose_name(name) == "partition") query_.unused_partition = name;
+    }
+  }
+
   NodePtr condition(const std::string& flag, const std::optional<std::string>& text) {
     return text ? use(term(flag, *text), true) : nullptr;
   }
@@ -135,8 +159,10 @@ class Query::Binder {
     query_.diff = want(*diff);
     if (!plan_.engine->input.takes_corrections) return;
     for (size_t column = 0; column < header_.size(); ++column) {
-      const bool is_about_arrival =
-          column == *diff || (query_.stamp && column == query_.wanted[*query_.stamp]);
+      const auto is = [&](const std::optional<size_t>& position) {
+        return position && column == query_.wanted[*position];
+      };
+      const bool is_about_arrival = column == *diff || is(query_.stamp) || is(query_.partition);
       const bool is_value = header_[column].use != Field::Use::Hidden && !is_about_arrival;
       if (is_value || read_.contains(column)) query_.identity.push_back(want(column));
     }
@@ -224,10 +250,13 @@ class Query::Binder {
 Query::Query(const Plan& plan, const Needs& needs, const Header& header, const std::string& file) {
   Binder binder(*this, plan, header, file);
   binder.bind_times();
+  binder.bind_source();
   where = binder.condition("--where", plan.where);
   when = binder.condition("--when", plan.when);
   for (const std::string& key : plan.keys) binder.bind_keys(key);
+  if (plan.partitioning() == ClockRule::Partitions::RunApart) binder.put_partition_before_keys();
   for (const std::string& aggregate : plan.aggregates) binder.bind_aggregate(aggregate);
+  binder.note_unused_partition();
   binder.bind_corrections();
   if (needs.records) {
     for (const size_t column : header.columns_of(Field::Use::Data)) record.push_back(binder.want(column));
@@ -248,7 +277,8 @@ Names names_mentioned(const Plan& plan) {
     }
   };
   mention(plan.event_time);
-  for (const std::optional<std::string>& text : {plan.ingestion_time, plan.where, plan.when}) {
+  for (const std::optional<std::string>& text :
+       {plan.ingestion_time, plan.watermark, plan.partition, plan.where, plan.when}) {
     if (text) mention(*text);
   }
   for (const std::string& key : plan.keys) {

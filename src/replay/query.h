@@ -12,6 +12,7 @@ struct Needs {
 
   Values values = Values::Aggregates;  // of each result
   bool records = false;                // in Block::records
+  bool inputs = false;                 // in Block::cells and Block::values
 };
 
 // A column that the settings name and the input lacks.
@@ -43,11 +44,13 @@ class Query {
   std::vector<size_t> typed;  // the columns whose values are read, and not only their text
 
   NodePtr time;  // none where the windows are over the numbers of the batches
-  std::optional<size_t> stamp, diff;
+  std::optional<size_t> stamp, diff, partition, watermark;
   NodePtr where, when;
   std::vector<Key> keys;
+  bool partition_leads_keys = false;  // it was put before the user's own
   std::vector<Aggregate> aggregates;
   std::vector<size_t> record, identity;
+  std::optional<std::string> unused_partition;  // a column that is named like one
 
   size_t position_of(const Node& column) const { return positions_.at(column.text); }
   bool time_is_expression() const { return time && time->form != Node::Form::Column; }

@@ -1,5 +1,7 @@
 #include "replay/run.h"
 
+#include <set>
+
 #include "base/phrases.h"
 #include "replay/notices.h"
 #include "replay/row_sorter.h"
@@ -25,9 +27,12 @@ class Run {
     while (true) {
       try {
         if (std::exchange(needs_survey_, false)) survey_.complete(guesses_);
-        return attempt();
+        if (std::optional<Report> report = attempt()) return std::move(*report);
       } catch (const OutOfOrder&) {
         guesses_.rows_are_in_order = false;
+      } catch (const NewPartition&) {
+        guesses_.first_rows_show_all_partitions = false;
+        guesses_.partitions.reset();
       } catch (const BrokenGuess& broken) {
         take_back(broken);
       } catch (const BadRow& doubt) {
@@ -61,7 +66,27 @@ class Run {
     if (is_json_) survey_.discover_fields(*live_chunk_, guesses_);
   }
 
-  Report attempt() {
+  // Gives the job the partitions of the rows that are not bad. False if that took the whole pass.
+  bool find_partitions(TableReader& table, Job& job) {
+    const auto parse = [&](const Chunk& chunk) {
+      return job.parse(table.format().split(chunk, job.query().wanted)).block;
+    };
+    if (guesses_.partitions) {
+      job.partitions().add(*guesses_.partitions);
+    } else if (guesses_.first_rows_show_all_partitions && guesses_.rows_are_in_order) {
+      if (table.peek()) job.partitions().identify(parse(*table.peek())->partition_names);
+    } else {
+      survey_.for_each_chunk(table, [&](const Chunk& chunk) {
+        return [&job, block = parse(chunk)] { job.partitions().identify(block->partition_names); };
+      });
+      guesses_.partitions = job.partitions().names();
+      return false;
+    }
+    return true;
+  }
+
+  // Nothing if it only learned about the input.
+  std::optional<Report> attempt() {
     has_started_ = false;
     TableReader table = survey_.open(guesses_);
     is_json_ = table.is_json();
@@ -69,7 +94,9 @@ class Run {
     if (!guesses_.are_complete && table.peek())
       survey_.sample(*table.peek(), kSampleRows, table, query, guesses_);
     if (live_chunk_) survey_.sample(*live_chunk_, std::numeric_limits<size_t>::max(), table, query, guesses_);
-    const Job job(plan_, audience_.needs(), query, guesses_, spelling_of(plan_, table.format().style));
+    Job job(plan_, audience_.needs(), query, guesses_, spelling_of(plan_, table.format().style));
+
+    if (plan_.counts_partitions_first() && !find_partitions(table, job)) return std::nullopt;
 
     Listener& listener = audience_.begin(job);
     const Listener::Interest interest = listener.interest();
@@ -77,7 +104,8 @@ class Run {
         query.stamp && (interest.every_result || interest.every_step || plan_.regroups() ||
                         job.takes_corrections() || !ignores_arrival_order(job.rules()));
     const bool sorts = order_matters && !guesses_.rows_are_in_order;
-    const auto core = Replayer::make(job.rules(), job.make_accumulators(), job.takes_corrections(), listener);
+    const auto core = Replayer::make(
+        job.rules(), job.traffic(), [&job] { return job.make_accumulators(); }, listener);
     BadRows bad_rows(source_.name(), plan_.skips_bad_rows,
                      [this](const BadRow& row) { audience_.skipped(row); });
     Sequencer sequencer(job, *core, bad_rows, sorts || !order_matters || plan_.is_live);
@@ -90,9 +118,9 @@ class Run {
       feed_as_it_comes(table, job, sequencer);
     }
 
-    Report report{sequencer.finish(), sequencer.has_odd_stamps()};
+    Report report{sequencer.finish(), sequencer.arrivals().has_odd_stamps};
     audience_.end(job, report.tally);
-    report.notices = input_notices(job, table.lines_skipped(), sequencer.first_time());
+    report.notices = input_notices(job, table.lines_skipped(), sequencer.arrivals());
     for (const Names& more : {bad_rows.notices(), engine_notices(job, report.tally)})
       report.notices.insert(report.notices.end(), more.begin(), more.end());
     report.loss_notices = loss_notices(job, report.tally);
@@ -109,10 +137,14 @@ class Run {
 
   void feed_sorted(TableReader& table, const Job& job, Sequencer& sequencer, BadRows& bad_rows) const {
     RowSorter sorter(job.query().wanted.size());
+    Partitions partitions;
+    PartitionOrder order;
     survey_.for_each_chunk(table, [&](const Chunk& chunk) {
       auto cells = std::make_shared<Cells>(table.format().split(chunk, job.query().wanted));
-      return [&, cells, stamps = job.read_stamps(*cells)] {
+      return [&, cells, stamps = job.read_stamps(*cells)]() mutable {
         for (const BadRow& row : cells->bad_rows) bad_rows.report(row);
+        if (const std::optional<size_t> column = job.query().partition)
+          order.raise(stamps, partitions.identify(cells->columns[*column]));
         sorter.add(*cells, stamps);
       };
     });
@@ -121,6 +153,7 @@ class Run {
 
   void feed_live(TableReader& table, const Job& job, Sequencer& sequencer, BadRows& bad_rows) {
     Tick latest = std::numeric_limits<Tick>::min();
+    std::set<std::string> partitions_at_latest;  // whose rows are raised to it
     while ((live_chunk_ = table.next_chunk())) {
       // Row by row, so that what is printed before a bad row does not depend on how the pipe was cut.
       const Cells cells = table.format().split(*live_chunk_, job.query().wanted);
@@ -129,14 +162,21 @@ class Run {
         for (; bad != cells.bad_rows.end() && bad->line < cells.lines[row]; ++bad) bad_rows.report(*bad);
         const ParsedRows parsed = job.parse(cells.copy_row(row));
         const Ticks& stamps = parsed.block->stamps;
-        if (!stamps.empty() && stamps[0] < latest) {
+        const TextColumn& partitions = parsed.block->partition_names;
+        const bool is_raised =
+            !partitions.empty() && partitions_at_latest.contains(std::string(partitions[0]));
+        if (!stamps.empty() && stamps[0] < latest && !is_raised) {
           bad_rows.report({cells.lines[row], job.query().names[*job.query().stamp],
                            fmt::format("{} steps back, and a batch that is printed cannot be changed. "
                                        "Without --live the rows are sorted",
                                        quote(cells.columns[*job.query().stamp][row]))});
           continue;
         }
-        if (!stamps.empty()) latest = stamps[0];
+        if (!stamps.empty() && stamps[0] > latest) {
+          latest = stamps[0];
+          partitions_at_latest.clear();
+        }
+        if (!partitions.empty()) partitions_at_latest.emplace(partitions[0]);
         sequencer.feed(parsed);
       }
       for (; bad != cells.bad_rows.end(); ++bad) bad_rows.report(*bad);

@@ -16,7 +16,7 @@ Tick checked_stamp(Moment stamp, int64_t line) {
 
 }  // namespace
 
-Sequencer::Sequencer(const Job& job, Replayer& core, BadRows& bad_rows, bool trusts_order)
+Sequencer::Sequencer(Job& job, Replayer& core, BadRows& bad_rows, bool trusts_order)
     : job_(job), core_(core), bad_rows_(bad_rows), trusts_order_(trusts_order || !job.query().stamp) {
   if (job.takes_corrections()) corrections_.emplace(core, bad_rows, trusts_order_);
 }
@@ -26,18 +26,15 @@ void Sequencer::feed(const ParsedRows& rows) {
   Block& block = *rows.block;
   if (block.size() == 0) return;
 
-  bool steps_back = false;
-  Tick last = last_stamp_;
-  Tick bits = 0;
-  for (const Tick stamp : block.stamps) {
-    steps_back |= stamp < std::exchange(last, stamp);
-    bits |= stamp;
-  }
-  if (steps_back && !trusts_order_) throw OutOfOrder();
-  last_stamp_ = last;
-  stamp_bits_ |= bits;
+  const size_t partitions_before = job_.partitions().size();
+  if (job_.query().partition) keep_partitions_in_order(block);
+  check_order(block);
+  if (job_.plan().counts_partitions_first() && job_.partitions().size() > partitions_before)
+    throw NewPartition();
+
+  arrivals_.stamps_equal_times = arrivals_.stamps_equal_times && stamps_equal_times(block);
   regroup(block);
-  if (!first_time_) first_time_ = block.times[0];
+  if (!arrivals_.first_time) arrivals_.first_time = block.times[0];
   if (corrections_) {
     corrections_->feed(rows.block);
   } else {
@@ -47,12 +44,42 @@ void Sequencer::feed(const ParsedRows& rows) {
   if (const std::optional<int64_t> size = rows_per_batch(job_); size && rows_ % *size == 0) end_batch();
 }
 
+void Sequencer::keep_partitions_in_order(Block& block) {
+  block.partitions = job_.partitions().identify(block.partition_names);
+  arrivals_.raised += stamp_order_.raise(block.stamps, block.partitions);
+  if (job_.plan().domain == TimeDomain::Processing) time_order_.raise(block.times, block.partitions);
+}
+
+void Sequencer::check_order(const Block& block) {
+  bool steps_back = false;
+  Tick last = last_stamp_;
+  Tick bits = 0;
+  for (const Tick stamp : block.stamps) {
+    steps_back |= stamp < std::exchange(last, stamp);
+    bits |= stamp;
+  }
+  if (steps_back && !trusts_order_) throw OutOfOrder();
+  last_stamp_ = last;
+  arrivals_.has_odd_stamps |= bits % 2 != 0;
+}
+
+bool Sequencer::stamps_equal_times(const Block& block) const {
+  const Timing& timing = job_.timing();
+  const int finer = timing.stamp_rule.tick_decimals + timing.stamp_unit_decimals - timing.times.decimals;
+  return std::equal(block.stamps.begin(), block.stamps.end(), block.times.begin(), block.times.end(),
+                    [finer](Tick stamp, Tick time) {
+                      return (finer > 0 ? floor_div<Moment>(stamp, kPowersOfTen[finer])
+                                        : stamp * kPowersOfTen[-finer]) == time;
+                    });
+}
+
 void Sequencer::regroup(Block& block) {
   const Timing& timing = job_.timing();
   Int128 times_per_stamp = 1;
   if (const std::optional<int64_t> size = rows_per_batch(job_)) {
     const Int128 one = kPowersOfTen[timing.stamps.decimals];
     times_per_stamp = kPowersOfTen[timing.times.decimals] / one;
+    if (job_.plan().idle_timeout) block.arrivals = block.stamps;
     block.stamps.resize(block.size());
     for (size_t row = 0; row < block.size(); ++row)
       block.stamps[row] = checked_stamp((rows_++ / *size + 1) * one, block.lines[row]);

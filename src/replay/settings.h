@@ -15,13 +15,14 @@ struct Settings {
   Names keys, aggregates, functions;
   Value where;
 
-  Value delay, cutoff, shift, lag, watermark_gap, emit;
+  Value delay, cutoff, shift, lag, watermark_gap, watermark, idle_timeout, emit;
   bool no_keep_results = false;
   bool exactly_once = false;
   bool flush = false;
   bool no_flush = false;
 
   Value event_time, processing_time, ingestion_time, time_domain, batch;
+  Value partition, partitions;
   Value time_unit, time_format, timezone;
 
   Value input_format, delimiter, encoding, decimal, on_bad_row, threads;

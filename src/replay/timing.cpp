@@ -20,8 +20,10 @@ std::vector<const Length*> lengths_of(const Plan& plan) {
   return lengths;
 }
 
-Reading reading_of(const Plan& plan, const ColumnReader* reader) {
-  if (reader == nullptr) return {.type = {Kind::Decimal}};
+using Reader = std::optional<ColumnReader>;
+
+Reading reading_of(const Plan& plan, const Reader& reader) {
+  if (!reader) return {.type = {Kind::Decimal}};
   const Reading& reading = reader->reading();
   if (reading.type.shows_offset && reading.has_local_times && !plan.zone) {
     const Example& local = reader->profile().first_local_time();
@@ -35,10 +37,10 @@ Reading reading_of(const Plan& plan, const ColumnReader* reader) {
 
 class TimeSettler {
  public:
-  TimeSettler(const Plan& plan, const ColumnReader* reader)
+  TimeSettler(const Plan& plan, const Reader& reader, const Reader& watermarks)
       : plan_(plan),
         reading_(reading_of(plan, reader)),
-        is_epoch_count_(reader != nullptr && plan.unit_decimals && reading_.type.kind != Kind::Timestamp) {
+        is_epoch_count_(reader && plan.unit_decimals && reading_.type.kind != Kind::Timestamp) {
     const auto lengths = lengths_of(plan);
     // With no time to go by, the settings say what kind is meant.
     const bool settings_have_units =
@@ -52,6 +54,7 @@ class TimeSettler {
           "--time-unit");
     }
     if (plan.origin) origin_ = origin_billionths(*plan.origin);
+    if (watermarks) take_watermarks(*watermarks, reading_of(plan, watermarks).type);
     decimals_ = settle_decimals();
   }
 
@@ -62,6 +65,11 @@ class TimeSettler {
   TimeRule rule() const {
     const Rounding rounding = plan_.engine->input.counts_milliseconds ? Rounding::Down : Rounding::Nearest;
     return {decimals_, unit_decimals_, rounding, plan_.zone, is_epoch_count_};
+  }
+
+  // A logged watermark may be either end of the range of times, whatever year that is.
+  TimeRule watermark_rule() const {
+    return {decimals_, watermark_unit_decimals_, rule().rounding, plan_.zone};
   }
 
   Request request() const {
@@ -75,6 +83,7 @@ class TimeSettler {
             .shift = ticks(plan_.shift),
             .lag = ticks(plan_.lag),
             .watermark_gap = ticks(plan_.watermark_gap),
+            .has_given_watermark = plan_.watermark.has_value(),
             .no_keep_results = plan_.no_keep_results,
             .exactly_once = plan_.exactly_once,
             .emit = plan_.emit,
@@ -83,6 +92,21 @@ class TimeSettler {
   }
 
  private:
+  void take_watermarks(const ColumnReader& reader, const Type& type) {
+    const bool are_numbers = type.kind == Kind::Decimal;
+    watermark_unit_decimals_ = are_numbers ? plan_.unit_decimals.value_or(0) : 0;
+    watermark_decimals_ = type.scale + watermark_unit_decimals_;
+    const bool are_date_times = !are_numbers || plan_.unit_decimals;
+    if (type.kind == Kind::Null || reading_.type.kind == Kind::Null || are_date_times == is_date_time_)
+      return;
+    const Example& first = are_numbers ? reader.profile().first_number() : reader.profile().first_date();
+    throw BadRow{first.line, reader.name(),
+                 fmt::format("the watermark {} is a {}, but the times are {}s. If the numbers count from "
+                             "1970, add --time-unit",
+                             quote(first.text), are_numbers ? "plain number" : "date-time",
+                             are_numbers ? "date-time" : "plain number")};
+  }
+
   Int128 origin_billionths(const std::string& text) const {
     const std::optional<DateTime> date = read_date_time(text, reading_.order, {.pattern = plan_.time_format});
     if (date && (is_date_time_ || reading_.type.kind == Kind::Null)) {
@@ -102,7 +126,8 @@ class TimeSettler {
   // A tick is the finest unit among the times and the settings.
   int settle_decimals() const {
     if (plan_.engine->input.counts_milliseconds) return is_date_time_ ? kMilliDigits : 0;
-    int decimals = std::max(reading_.type.scale + unit_decimals_, decimals_needed(origin_.value_or(0)));
+    int decimals = std::max(
+        {reading_.type.scale + unit_decimals_, watermark_decimals_, decimals_needed(origin_.value_or(0))});
     for (const Length* length : lengths_of(plan_))
       decimals = std::max(decimals, decimals_needed(length->duration.billionths));
     if (plan_.batch_interval && plan_.engine->input.has_only_processing_time) {
@@ -148,38 +173,56 @@ class TimeSettler {
   bool is_epoch_count_;
   bool is_date_time_ = false;
   int unit_decimals_ = 0;
+  int watermark_unit_decimals_ = 0;
+  int watermark_decimals_ = 0;
   int decimals_ = 0;
   std::optional<Int128> origin_;
 };
 
-void settle_stamps(const Plan& plan, const ColumnReader* reader, Timing& timing) {
+// A length of processing time, in billionths of what the stamps count.
+Int128 stamp_billionths(const Plan& plan, const Length& length, const Reader& reader, int unit_decimals) {
+  const auto& [flag, text, duration] = length;
+  const Kind kind = reading_of(plan, reader).type.kind;
+  const bool have_unit = reader && (kind == Kind::Timestamp || plan.unit_decimals);
+  if (duration.has_unit && !reader)
+    fail("{} {} has a unit, but there is no processing time. Name its column with --processing-time", flag,
+         printable(text));
+  if (duration.has_unit && !have_unit && kind != Kind::Null) {
+    fail("{} {} has a unit, but the processing times are plain numbers. Say what they count with --time-unit",
+         flag, printable(text));
+  }
+  if (!duration.has_unit && have_unit)
+    fail("{0} {1} needs a unit, since the processing times have one: {1}ms, {1}s, {1}m, {1}h or {1}d", flag,
+         printable(text));
+  return std::min(duration.billionths, kPowersOfTen[28]) * kPowersOfTen[unit_decimals];
+}
+
+void settle_stamps(const Plan& plan, const Reader& reader, Timing& timing) {
   const Reading reading = reading_of(plan, reader);
   const bool is_date_time = reading.type.kind == Kind::Timestamp;
-  const int unit_decimals = is_date_time || reader == nullptr ? 0 : plan.unit_decimals.value_or(0);
-  int decimals = reading.type.scale;
-  Int128 interval = 0;  // in billionths of what the stamps count
-  if (plan.batch_interval) {
-    if (reading.type.kind == Kind::Decimal && !plan.unit_decimals) {
-      fail(
-          "--batch {} has a unit, but the processing times are plain numbers. Say what they count with "
-          "--time-unit",
-          plan.batch_interval->text);
-    }
-    interval =
-        std::min(plan.batch_interval->duration.billionths, kPowersOfTen[28]) * kPowersOfTen[unit_decimals];
-    decimals = std::max(decimals, decimals_needed(interval));
-  }
+  const int unit_decimals = is_date_time || !reader ? 0 : plan.unit_decimals.value_or(0);
+  const auto billionths = [&](const std::optional<Length>& length) {
+    return length ? stamp_billionths(plan, *length, reader, unit_decimals) : 0;
+  };
+  int decimals = std::max({reading.type.scale, decimals_needed(billionths(plan.batch_interval)),
+                           decimals_needed(billionths(plan.idle_timeout))});
   // Where windows are stamped with their own ends, the two kinds of tick must be one.
   const bool shares_ticks = plan.engine->input.has_only_processing_time;
   if (shares_ticks && !plan.batch_rows) decimals = timing.times.decimals - unit_decimals;
   timing.stamp_rule = {.tick_decimals = decimals, .zone = plan.zone};
   timing.stamps = {is_date_time, decimals, reading.type.shows_offset, plan.zone};
-  if (plan.batch_rows) timing.stamps = {.decimals = shares_ticks ? timing.times.decimals : 0};
-  if (plan.batch_interval) {
-    interval /= kPowersOfTen[kNanoDigits - decimals];
-    if (!fits<Tick>(interval)) fail("--batch {} overflows the range of times", plan.batch_interval->text);
-    timing.batch_interval = static_cast<Tick>(interval);
-  }
+  // With no processing time, an idle timeout counts batches.
+  if (plan.batch_rows)
+    timing.stamps = {.decimals = shares_ticks ? timing.times.decimals : reader ? 0 : decimals};
+  timing.stamp_unit_decimals = unit_decimals;
+  const auto ticks = [&](const std::optional<Length>& length) -> std::optional<Tick> {
+    if (!length) return std::nullopt;
+    const Int128 count = billionths(length) / kPowersOfTen[kNanoDigits - decimals];
+    if (!fits<Tick>(count)) fail("{} {} overflows the range of times", length->flag, printable(length->text));
+    return static_cast<Tick>(count);
+  };
+  timing.batch_interval = ticks(plan.batch_interval);
+  timing.request.idle_timeout = ticks(plan.idle_timeout);
 }
 
 }  // namespace
@@ -205,10 +248,14 @@ Rules rules_of(const Plan& plan, const Request& request) {
   return rules;
 }
 
-Timing make_timing(const Plan& plan, const ColumnReader* times, const ColumnReader* stamps) {
-  const TimeSettler settler(plan, times == nullptr && plan.batch_interval ? stamps : times);
-  Timing timing{.times = settler.scale(), .time_rule = settler.rule(), .request = settler.request()};
-  settle_stamps(plan, stamps, timing);
+Timing make_timing(const Plan& plan, const TimeColumns& columns) {
+  const TimeSettler settler(plan, !columns.times && plan.batch_interval ? columns.stamps : columns.times,
+                            columns.watermarks);
+  Timing timing{.times = settler.scale(),
+                .time_rule = settler.rule(),
+                .watermark_rule = settler.watermark_rule(),
+                .request = settler.request()};
+  settle_stamps(plan, columns.stamps, timing);
   const Request& request = timing.request;
   if (request.is(WindowRule::Shape::Grid) && ceil_div(request.size, request.hop) > kMostWindowsPerRow) {
     fail("--sliding would put each row in {} windows, and the limit is {}. Use a longer hop",

@@ -9,8 +9,10 @@ namespace windowcli {
 struct Timing {
   TimeScale times;
   TimeRule time_rule;
+  TimeRule watermark_rule;
   TimeScale stamps;  // for __time__, which prints as it came
   TimeRule stamp_rule;
+  int stamp_unit_decimals = 0;         // a plain 1 among them is 10^-this of a second
   std::optional<Tick> batch_interval;  // in the ticks of the stamps
   Request request;
   Rules rules;
@@ -19,8 +21,13 @@ struct Timing {
   std::string stamp_text(Moment stamp) const;
 };
 
-// Either reader may be missing: the rows, or their batches, are then numbered.
-Timing make_timing(const Plan& plan, const ColumnReader* times, const ColumnReader* stamps);
+// Without times or stamps the rows, or their batches, are numbered.
+struct TimeColumns {
+  const std::optional<ColumnReader>& times;
+  const std::optional<ColumnReader>& stamps;
+  const std::optional<ColumnReader>& watermarks;
+};
+Timing make_timing(const Plan& plan, const TimeColumns& columns);
 
 // The engine's rules for a request, with the plan's word on flushing.
 Rules rules_of(const Plan& plan, const Request& request);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -17,6 +18,10 @@ namespace windowcli {
 using TextColumn = RawVector<std::string_view>;
 using Ticks = RawVector<Tick>;
 using Lines = RawVector<int64_t>;
+using PartitionId = uint32_t;
+
+// An empty cell among given watermarks. It is also how Flink writes a watermark that has not started.
+inline constexpr Tick kNoWatermark = std::numeric_limits<Tick>::min();
 
 // What a row asks of the windows.
 enum class Role : uint8_t {
@@ -33,11 +38,17 @@ enum class Role : uint8_t {
 // empty.
 struct Block {
   size_t size() const { return lines.size(); }
+  Tick arrival(size_t row) const { return arrivals.empty() ? stamps[row] : arrivals[row]; }
 
   Lines lines;
   Ticks times;   // what the windows are over
   Ticks stamps;  // processing time, or the batch's number
   std::vector<Role> roles;
+
+  TextColumn partition_names;
+  RawVector<PartitionId> partitions;
+  Ticks watermarks;  // as the input gives them
+  Ticks arrivals;    // processing time, where the stamps have given way to numbers
 
   TextColumn keys;  // packed rows; may be left out if no code is kLongKey
   RawVector<uint64_t> key_codes;
@@ -47,6 +58,9 @@ struct Block {
   TextColumn records;                    // the rows as they came, packed
   TextColumn identities;                 // what a correction must repeat to take a row back
   std::vector<int64_t> corrected_lines;  // for a correction, the line of the row that it takes back
+
+  std::vector<TextColumn> cells;  // all that was read of the input, as it came
+  std::vector<ColumnPtr> values;  // and as the expressions saw it
 
   std::shared_ptr<const void> input;  // with `arena`, owns the text that the views point into
   Arena arena;

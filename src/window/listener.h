@@ -31,6 +31,17 @@ struct Verdict {
   size_t row;
   Placement placement;
   const Clock& clock;  // as the row met it
+  // That of its partition, if it has one. It is behind the other only if that went on without it.
+  const Clock* own_clock = nullptr;
+};
+
+// What happens to a partition whose clock is one of several that the windows wait for.
+struct PartitionEvent {
+  enum class Kind { Rose, WentIdle, Woke };
+
+  Kind kind;
+  const Clock& clock;
+  std::optional<Tick> last_batch;  // in which it sent a row
 };
 
 // Names a row of the result table. The key's id lasts until the row is withdrawn or sealed.
@@ -38,6 +49,7 @@ struct ResultId {
   Window window;
   KeyId key;
   std::string_view key_text;
+  PartitionId partition;  // where partitions run apart, each with ids of its own
 };
 
 // A result as it is sent. It replaces any earlier one with the same id.
@@ -69,6 +81,7 @@ class Listener {
   virtual void batch_began(Moment /*stamp*/, const Clock& /*clock*/) {}
   virtual void judged(const Verdict& /*verdict*/) {}
   virtual void clock_rose(const Clock& /*clock*/) {}
+  virtual void partition_changed(const PartitionEvent& /*event*/) {}
   virtual void sent(const Result& /*result*/) {}
   // The result leaves the table.
   virtual void withdrawn(const ResultId& /*id*/, Moment /*stamp*/) {}

@@ -3,6 +3,8 @@
 #include "window/count_windows.h"
 #include "window/grid_windows.h"
 #include "window/lookback_windows.h"
+#include "window/partition_clocks.h"
+#include "window/separate_replays.h"
 #include "window/session_windows.h"
 #include "window/sliced_windows.h"
 
@@ -17,10 +19,15 @@ using Shape = WindowRule::Shape;
 template <class Store>
 class Loop final : public Replayer {
  public:
-  Loop(const Rules& rules, Accumulators accumulators, bool takes_back, Listener& listener)
-      : stage_{rules, Clock(rules.clock), AggregateStore(std::move(accumulators), takes_back), listener,
-               takes_back},
-        interest_(listener.interest()) {}
+  Loop(const Rules& rules, const Traffic& traffic, PartitionId partition, Accumulators accumulators,
+       Listener& listener)
+      : stage_{rules, AggregateStore(std::move(accumulators), traffic.takes_back), listener,
+               traffic.takes_back, partition},
+        interest_(listener.interest()) {
+    if (traffic.partitions && rules.clock.partitions == ClockRule::Partitions::SlowestLeads)
+      partitions_.emplace(stage_.rules.clock, *traffic.partitions,
+                          interest_.every_step ? &listener : nullptr);
+  }
 
   void feed(const BlockPtr& block, size_t begin, size_t end) override {
     stage_.aggregates.use(block);
@@ -31,11 +38,13 @@ class Loop final : public Replayer {
       if (!in_batch_ || block->stamps[row] != stage_.stamp) {
         end_batch();
         begin_batch(block->stamps[row]);
+        if (partitions_) wait_for(block->arrival(row));
       }
       const WindowStore::Run run =
           takes_runs ? store_.add_run(*block, &keys_[row - begin], row, end) : WindowStore::Run{row};
       if (run.end > row) {
-        stage_.clock.observe(*block, run.latest);
+        if (!partitions_) stage_.clock.observe(*block, run.latest);
+        for (size_t taken = row; partitions_ && taken < run.end; ++taken) partitions_->observe(*block, taken);
         stage_.tally.in_several_windows += run.windows > 1 ? static_cast<int64_t>(run.end - row) : 0;
         row = run.end;
       } else {
@@ -43,14 +52,18 @@ class Loop final : public Replayer {
                 block->roles[row] == Role::TakeBack});
         ++row;
       }
+      if (partitions_) last_arrival_ = block->arrival(row - 1);
     }
+    stage_.aggregates.use(nullptr);  // the next rows may be long in coming
   }
 
   void end_batch() override {
     if (!std::exchange(in_batch_, false)) return;
     const Rules& rules = stage_.rules;
     if (rules.trigger.on_batch == OnBatch::BeforeClockMoves) store_.send_batch();
-    const bool rose = rules.clock.moves == Moves::AfterEachBatch && advance_clock();
+    bool went_idle = false;
+    while (partitions_ && partitions_->let_go_idle(last_arrival_)) went_idle = true;
+    const bool rose = (rules.clock.moves == Moves::AfterEachBatch || went_idle) && advance_clock();
     if (rules.trigger.on_batch == OnBatch::AfterClockMoves) store_.send_batch();
     if (rose && rules.trigger.on_rise) store_.send_due(stage_.clock.now());
     store_.expire(stage_.clock.now());
@@ -63,6 +76,7 @@ class Loop final : public Replayer {
     const Clock last_clock = stage_.clock;
     tally.first_clock = last_clock.first_reading();
     tally.last_clock = last_clock.now();
+    tally.holder = last_clock.holder();
     stage_.clock.run_out();
     begin_batch(kEndOfInput);
     store_.finish();
@@ -93,8 +107,22 @@ class Loop final : public Replayer {
     if (interest_.every_step) stage_.listener.batch_began(stamp, stage_.clock);
   }
 
+  // Partitions also go idle while no row comes. What that releases leaves with the batch that ends the wait.
+  void wait_for(Tick arrival) {
+    partitions_->start(arrival);
+    bool rose = false;
+    while (partitions_->let_go_idle(Moment{arrival} - 1)) rose |= advance_clock();
+    if (!rose) return;
+    if (stage_.rules.trigger.on_rise) store_.send_due(stage_.clock.now());
+    store_.expire(stage_.clock.now());
+  }
+
+  void observe(const Row& row) {
+    partitions_ ? partitions_->observe(row.block, row.index) : stage_.clock.observe(row.block, row.index);
+  }
+
   bool advance_clock() {
-    const bool rose = stage_.clock.advance();
+    const bool rose = partitions_ ? partitions_->lead(stage_.clock) : stage_.clock.advance();
     if (rose && interest_.every_step) stage_.listener.clock_rose(stage_.clock);
     return rose;
   }
@@ -106,19 +134,18 @@ class Loop final : public Replayer {
     const bool shows_time = joins || (role == Role::Filtered && rules.clock.counts_filtered_rows);
     bool rose = false;
     if (rules.clock.moves == Moves::BeforeEachRow && shows_time) {
-      stage_.clock.observe(row.block, row.index);
+      observe(row);
       rose = advance_clock();
     }
 
     const Placement placement = joins ? store_.place(row) : pass(row, role);
     if (joins) count(placement);
     if (interest_.every_step || (placement.refused > 0 && interest_.drops)) [[unlikely]] {
-      stage_.listener.judged({row.block, row.index, placement, stage_.clock});
+      const Clock* own_clock = partitions_ ? partitions_->find(row.block.partitions[row.index]) : nullptr;
+      stage_.listener.judged({row.block, row.index, placement, stage_.clock, own_clock});
     }
 
-    if (shows_time && (placement.windows > 0 || rules.clock.counts_rows_without_window)) {
-      stage_.clock.observe(row.block, row.index);
-    }
+    if (shows_time && (placement.windows > 0 || rules.clock.counts_rows_without_window)) observe(row);
     if (rules.clock.moves == Moves::AfterEachRow) rose = advance_clock();
     if (rules.trigger.on_row || (rose && rules.trigger.on_rise)) store_.send_due(stage_.clock.now());
     if (rules.clock.moves != Moves::AfterEachBatch) store_.expire(stage_.clock.now());
@@ -146,6 +173,8 @@ class Loop final : public Replayer {
   Stage stage_;
   Store store_{stage_};
   Listener::Interest interest_;
+  std::optional<PartitionClocks> partitions_;
+  Tick last_arrival_ = 0;
   RawVector<KeyId> keys_;
   bool in_batch_ = false;
 };
@@ -160,14 +189,12 @@ Rules with_last_results_only(Rules rules) {
   return rules;
 }
 
-}  // namespace
-
-std::unique_ptr<Replayer> Replayer::make(const Rules& rules, Accumulators accumulators, bool takes_back,
-                                         Listener& listener) {
+std::unique_ptr<Replayer> make_loop(const Rules& rules, const Traffic& traffic, PartitionId partition,
+                                    Accumulators accumulators, Listener& listener) {
   const bool every_result = listener.interest().every_result;
   const Rules used = every_result ? rules : with_last_results_only(rules);
   const auto loop_over = [&]<class Store>(std::type_identity<Store>) -> std::unique_ptr<Replayer> {
-    return std::make_unique<Loop<Store>>(used, std::move(accumulators), takes_back, listener);
+    return std::make_unique<Loop<Store>>(used, traffic, partition, std::move(accumulators), listener);
   };
   switch (rules.window.shape) {
     case Shape::Session: return loop_over(std::type_identity<SessionWindows>());
@@ -175,9 +202,22 @@ std::unique_ptr<Replayer> Replayer::make(const Rules& rules, Accumulators accumu
     case Shape::Lookback: return loop_over(std::type_identity<LookbackWindows>());
     case Shape::Grid: break;
   }
-  if (!every_result && !takes_back && SlicedWindows::suits(used))
+  if (!every_result && !traffic.takes_back && SlicedWindows::suits(used))
     return loop_over(std::type_identity<SlicedWindows>());
   return loop_over(std::type_identity<GridWindows>());
+}
+
+}  // namespace
+
+std::unique_ptr<Replayer> Replayer::make(const Rules& rules, const Traffic& traffic,
+                                         std::function<Accumulators()> make_accumulators,
+                                         Listener& listener) {
+  const MakeReplayer make_one = [=, accumulators = std::move(make_accumulators)](PartitionId partition,
+                                                                                 Listener& heard_by) {
+    return make_loop(rules, traffic, partition, accumulators(), heard_by);
+  };
+  const bool runs_apart = traffic.partitions && rules.clock.partitions == ClockRule::Partitions::RunApart;
+  return runs_apart ? replay_separately(make_one, listener) : make_one(0, listener);
 }
 
 bool ignores_arrival_order(const Rules& rules) {

@@ -1,16 +1,24 @@
 #pragma once
 
+#include <functional>
+
 #include "window/listener.h"
 #include "window/tally.h"
 
 namespace windowcli {
 
+// What the core must know of its input beforehand.
+struct Traffic {
+  bool takes_back = false;  // some row may be a correction
+  // If the rows have partitions: how many count from the start.
+  std::optional<size_t> partitions;
+};
+
 // The core: rows in, events to a listener out. It knows no file, flag, wall clock or engine.
 class Replayer {
  public:
-  // `takes_back` says whether any row may be a correction.
-  static std::unique_ptr<Replayer> make(const Rules& rules, Accumulators accumulators, bool takes_back,
-                                        Listener& listener);
+  static std::unique_ptr<Replayer> make(const Rules& rules, const Traffic& traffic,
+                                        std::function<Accumulators()> make_accumulators, Listener& listener);
   virtual ~Replayer() = default;
 
   // Replays the rows from `begin` to `end`. A change of stamp ends a batch.

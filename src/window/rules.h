@@ -39,6 +39,11 @@ struct WindowRule {
 // What time is it? The clock is the largest time seen, less the lag, and never goes back.
 struct ClockRule {
   enum class Moves { Never, BeforeEachRow, AfterEachRow, AfterEachBatch };
+  enum class Partitions {
+    ShareOne,
+    SlowestLeads,  // each has a clock, and the windows see the smallest
+    RunApart,      // each has a clock and windows
+  };
 
   std::string_view name = "watermark";
   Moves moves = Moves::AfterEachBatch;
@@ -48,6 +53,9 @@ struct ClockRule {
   Tick least_step = 0;
   bool counts_filtered_rows = false;
   bool counts_rows_without_window = true;
+  bool is_given = false;  // by the input, in place of the rows' own times
+  Partitions partitions = Partitions::ShareOne;
+  std::optional<Tick> idle_timeout;  // in processing time
 
   Moment reading_for(Moment time) const { return time - lag - extra_lag; }
   Moment time_for(Moment reading) const { return reading + lag + extra_lag; }

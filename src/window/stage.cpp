@@ -12,15 +12,4 @@ Window checked_window(Moment start, Moment end, int64_t line) {
   return {static_cast<Tick>(start), static_cast<Tick>(end)};
 }
 
-Result Stage::result(const Window& window, KeyId key, Slot slot) {
-  const bool by_due_time = rules.trigger.stamps_with_due_time && stamp != kEndOfInput;
-  return {id(window, key),
-          by_due_time ? rules.due_at(window) : stamp,
-          clock.now() >= rules.ended_at(window),
-          false,
-          std::nullopt,
-          aggregates,
-          slot};
-}
-
 }  // namespace windowcli

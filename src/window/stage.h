@@ -23,16 +23,26 @@ struct Row {
 // What the replay loop shares with its store of windows.
 struct Stage {
   Rules rules;
-  Clock clock;
   AggregateStore aggregates;
   Listener& listener;
   bool takes_back;
+  PartitionId partition;  // where partitions run apart
+  Clock clock{rules.clock, partition};
   KeyTable keys;
   Tally tally;
   Moment stamp = kBeforeAll;  // of the current batch
 
-  ResultId id(const Window& window, KeyId key) const { return {window, key, keys.text(key)}; }
-  Result result(const Window& window, KeyId key, Slot slot);
+  ResultId id(const Window& window, KeyId key) const { return {window, key, keys.text(key), partition}; }
+  Result result(const Window& window, KeyId key, Slot slot) {
+    const bool by_due_time = rules.trigger.stamps_with_due_time && stamp != kEndOfInput;
+    return {id(window, key),
+            by_due_time ? rules.due_at(window) : stamp,
+            clock.now() >= rules.ended_at(window),
+            false,
+            std::nullopt,
+            aggregates,
+            slot};
+  }
 };
 
 // The calls that the loop makes on a store of windows, and what they do in a store that has no use for them.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "window/rules.h"
+#include "window/clock.h"
 
 namespace windowcli {
 
@@ -23,6 +23,8 @@ struct Tally {
   Window first_held;
   Moment first_held_due = kNever;
   Moment time_to_send_first = kNever;
+  PartitionId partition_of_first = 0;   // where partitions run apart
+  std::optional<Clock::Source> holder;  // of the clock, as the input ended
 
   Moment first_clock = kNever;
   Moment last_clock = kBeforeAll;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "support/property.h"
 
@@ -80,7 +82,44 @@ void draw_events(Scenario& s) {
   for (auto event = s.events.begin(); event != split; ++event) event->line = ++line;
 }
 
+void draw_source(Scenario& s) {
+  const bool is_flink = s.engine.starts_with("flink");
+  s.has_given_watermark = (is_flink || s.engine == "ibm-streams") && one_in(5);
+  if (s.has_given_watermark) s.lag.reset();
+  for (Event& event : s.events) {
+    if (s.has_given_watermark && !one_in(3)) event.watermark = event.time - draw(-2, 8);
+  }
+  s.is_partitioned = one_in(3);
+  if (!s.is_partitioned) return;
+  s.has_silent_partition = one_in(5);
+  if (is_flink && !one_in(3)) s.idle_timeout = draw(1, 9);
+  const int64_t last = draw(0, 3);
+  std::map<int64_t, std::string> by_id;  // a correction follows its row
+  std::map<std::string, int64_t> latest;
+  for (Event& event : s.events) {
+    event.partition = by_id.try_emplace(event.id, fmt::format("p{}", draw(0, last))).first->second;
+    const auto [before, is_first] = latest.try_emplace(event.partition, event.stamp);
+    if (!is_first && std::exchange(before->second, event.stamp) == event.stamp && one_in(2))
+      event.steps_back = draw(1, 9);
+  }
+  lay_out_partitions(s, one_in(2));
+}
+
 }  // namespace
+
+void lay_out_partitions(Scenario& scenario, bool one_after_another) {
+  Events& events = scenario.events;
+  const auto in_order_of_arrival = [](const Event& a, const Event& b) {
+    return std::tie(a.stamp, a.partition) < std::tie(b.stamp, b.partition);
+  };
+  std::stable_sort(events.begin(), events.end(), in_order_of_arrival);
+  if (one_after_another)
+    std::stable_sort(events.begin(), events.end(),
+                     [](const Event& a, const Event& b) { return a.partition < b.partition; });
+  int64_t line = 1;
+  for (Event& event : events) event.line = ++line;
+  std::stable_sort(events.begin(), events.end(), in_order_of_arrival);
+}
 
 const std::vector<std::string>& engine_names() {
   static const std::vector<std::string> names = {"pathway-0.16", "pathway",       "flink",
@@ -97,6 +136,7 @@ Scenario draw_scenario(const std::string& engine) {
   scenario.is_filtered = one_in(4);
   scenario.has_corrections = scenario.is_pathway() && one_in(3);
   draw_events(scenario);
+  draw_source(scenario);
   return scenario;
 }
 
@@ -122,13 +162,17 @@ std::string Scenario::flags() const {
                                     {"cutoff", cutoff},
                                     {"shift", shift},
                                     {"lag", lag},
-                                    {"watermark-gap", watermark_gap}}) {
+                                    {"watermark-gap", watermark_gap},
+                                    {"idle-timeout", idle_timeout}}) {
     if (value) text += fmt::format(" --{} {}", flag, *value);
   }
   if (no_keep_results) text += " --no-keep-results";
   if (exactly_once) text += " --exactly-once";
   if (emit) text += " --emit " + *emit;
   if (flush) text += *flush ? " --flush" : " --no-flush";
+  if (has_given_watermark) text += " --watermark mark";
+  if (is_partitioned) text += " --partition shard";
+  if (has_silent_partition) text += " --partitions silent";
   if (is_keyed) text += " --key key";
   if (is_filtered) text += " --where 'NOT value <=> 7'";
   return text;
@@ -137,11 +181,13 @@ std::string Scenario::flags() const {
 std::string Scenario::csv() const {
   Events by_line = events;
   std::sort(by_line.begin(), by_line.end(), [](const Event& a, const Event& b) { return a.line < b.line; });
+  const auto cell = [](const std::optional<int64_t>& value) { return value ? std::to_string(*value) : ""; };
   std::string text =
-      has_corrections ? "id,event_time,key,value,__time__,__diff__\n" : "id,event_time,key,value,__time__\n";
+      fmt::format("id,event_time,key,value,__time__,shard,mark{}\n", has_corrections ? ",__diff__" : "");
   for (const Event& e : by_line) {
-    text += fmt::format("{},{},{},{},{}{}\n", e.id, e.time, e.key, e.value ? std::to_string(*e.value) : "",
-                        e.stamp, has_corrections ? fmt::format(",{}", e.diff) : "");
+    text +=
+        fmt::format("{},{},{},{},{},{},{}{}\n", e.id, e.time, e.key, cell(e.value), e.stamp - e.steps_back,
+                    e.partition, cell(e.watermark), has_corrections ? fmt::format(",{}", e.diff) : "");
   }
   return text;
 }

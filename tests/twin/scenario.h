@@ -14,6 +14,9 @@ struct Event {
   int64_t id = 0;
   int diff = 1;
   int64_t line = 0;
+  std::string partition;
+  int64_t steps_back = 0;  // how far the file's processing time is below `stamp`, which it is raised to
+  std::optional<int64_t> watermark;
 
   // The rows that --where keeps, and that meet --when.
   bool is_kept() const { return value != 7; }
@@ -30,7 +33,7 @@ struct Scenario {
   Shape shape = Shape::Grid;
   int64_t size = 1;
   int64_t hop = 1;
-  Setting origin, delay, cutoff, shift, lag, watermark_gap;
+  Setting origin, delay, cutoff, shift, lag, watermark_gap, idle_timeout;
   bool no_keep_results = false;
   bool exactly_once = false;
   std::optional<std::string> emit;
@@ -38,11 +41,18 @@ struct Scenario {
   bool is_keyed = false;
   bool is_filtered = false;
   bool has_corrections = false;
+  bool has_given_watermark = false;
+  bool is_partitioned = false;
+  bool has_silent_partition = false;
   Events events;  // in order of arrival
 
   bool is_pathway() const { return engine.starts_with("pathway"); }
   bool keeps(const Event& event) const { return !is_filtered || event.is_kept(); }
-  std::string key_of(const Event& event) const { return is_keyed ? event.key : ""; }
+  bool runs_apart() const { return is_partitioned && engine == "kafka-streams"; }
+  // The cells of the result's key columns.
+  std::string key_of(const Event& event) const {
+    return (runs_apart() ? event.partition + (is_keyed ? "," : "") : "") + (is_keyed ? event.key : "");
+  }
   std::vector<Events> batches() const;
 
   std::string flags() const;
@@ -54,5 +64,8 @@ struct Scenario {
 const std::vector<std::string>& engine_names();
 Scenario draw_scenario(const std::string& engine);
 Scenario draw_scenario();
+// Numbers the lines as a dump that lists one partition after another, or as one that lists the rows in order
+// of arrival. Within a batch, both go partition by partition.
+void lay_out_partitions(Scenario& scenario, bool one_after_another);
 
 }  // namespace windowcli::testing

@@ -35,8 +35,8 @@ std::multiset<Line> lines_of(const ResultTable& table, const PlainAggregates& ag
 }
 
 std::string text_of(const Scenario& scenario, const Line& line) {
-  std::string text =
-      fmt::format("{},{}{}", line.name.start, line.name.end, scenario.is_keyed ? ',' + line.name.key : "");
+  std::string text = fmt::format("{},{}{}", line.name.start, line.name.end,
+                                 scenario.is_keyed || scenario.runs_apart() ? ',' + line.name.key : "");
   for (const auto& [order, value] : line.values)
     text += value.find(',') == std::string::npos ? ',' + value : ",\"" + value + '"';
   return text;

@@ -74,6 +74,42 @@ struct State {
   }
 };
 
+// A watermark for each partition, and the smallest of those that are not idle, which never goes back.
+struct Watermarks {
+  struct Own {
+    int64_t mark = -kInfinity;
+    int64_t heard = 0;
+  };
+
+  const Scenario& s;
+  std::map<std::string, Own> own;
+  int64_t w = -kInfinity;
+
+  explicit Watermarks(const Scenario& scenario) : s(scenario) {
+    for (const Event& row : s.events) own[row.partition].heard = s.events[0].stamp;
+    if (s.has_silent_partition && !s.events.empty()) own["silent"].heard = s.events[0].stamp;
+  }
+
+  void hear(const Event& row) {
+    Own& mine = own[row.partition];
+    mine.heard = row.stamp;
+    const int64_t minus = s.lag.value_or(0) + (s.engine == "flink" || s.engine == "thingworx" ? 1 : 0);
+    const int64_t candidate = s.has_given_watermark ? row.watermark.value_or(-kInfinity) : row.time - minus;
+    if (candidate > mine.mark && candidate - mine.mark >= s.watermark_gap.value_or(0)) mine.mark = candidate;
+  }
+
+  // Returns whether it rose.
+  bool combine(int64_t now) {
+    int64_t smallest = kInfinity;
+    for (const auto& [name, its] : own) {
+      if (now - its.heard < s.idle_timeout.value_or(kInfinity)) smallest = std::min(smallest, its.mark);
+    }
+    if (smallest == kInfinity || smallest <= w) return false;
+    w = smallest;
+    return true;
+  }
+};
+
 // Per key, every step-th row fires the last min(n, seen) rows.
 History count_windows(const Scenario& s) {
   State state;
@@ -99,18 +135,25 @@ History count_windows(const Scenario& s) {
 History flink_twin(const Scenario& s) {
   if (s.shape == Shape::Count) return count_windows(s);
   State state;
-  int64_t w = -kInfinity;
-  const Test is_due = [&](const WindowName& window) { return w >= window.end - 1; };
+  Watermarks marks(s);
+  const Test is_due = [&](const WindowName& window) { return marks.w >= window.end - 1; };
   const Test is_expired = [&](const WindowName& window) {
-    return window.end - 1 + s.cutoff.value_or(0) <= w;
+    return window.end - 1 + s.cutoff.value_or(0) <= marks.w;
   };
+  const auto move_watermark = [&](int64_t now) {
+    marks.combine(now);
+    state.send(is_due);
+    state.forget(is_expired);
+  };
+  int64_t now = 0;
   for (const Events& batch : s.batches()) {
+    for (; now < batch[0].stamp; ++now) move_watermark(now);
     for (const Event& row : batch) {
-      if (!s.keeps(row)) continue;
       const bool is_session = s.shape == Shape::Session;
       for (const WindowName& window :
-           is_session ? std::vector{state.merged({row.time, row.time + s.size, s.key_of(row)}, 0)}
-                      : windows_of(s, row)) {
+           !s.keeps(row) ? std::vector<WindowName>()
+           : is_session  ? std::vector{state.merged({row.time, row.time + s.size, s.key_of(row)}, 0)}
+                         : windows_of(s, row)) {
         if (is_expired(window)) {
           state.history.dropped_lines.insert(row.line);
         } else {
@@ -118,11 +161,10 @@ History flink_twin(const Scenario& s) {
         }
       }
       state.send(is_due);
+      marks.hear(row);
+      if (s.has_given_watermark) move_watermark(now - 1);
     }
-    for (const Event& row : batch)
-      w = std::max(w, row.time - s.lag.value_or(0) - (s.engine == "flink-sql" ? 0 : 1));
-    state.send(is_due);
-    state.forget(is_expired);
+    move_watermark(now);
     state.end_batch(batch);
   }
   return state.end(s.flush.value_or(s.engine != "thingworx"));
@@ -130,14 +172,18 @@ History flink_twin(const Scenario& s) {
 
 History kafka_twin(const Scenario& s) {
   State state;
-  int64_t c = -kInfinity;
+  std::map<std::string, int64_t> c_by_partition;
   const bool is_session = s.shape == Shape::Session;
+  const auto partition_of = [&](const std::string& key) {
+    return s.runs_apart() ? key.substr(0, key.find(',')) : "";
+  };
   const Test is_closed = [&](const WindowName& window) {
-    return window.end + (is_session ? s.size : 0) <= c;
+    return window.end + (is_session ? s.size : 0) <= c_by_partition.at(partition_of(window.key));
   };
   for (const Events& batch : s.batches()) {
     for (const Event& row : batch) {
       if (!s.keeps(row)) continue;
+      int64_t& c = c_by_partition.try_emplace(partition_of(s.key_of(row)), -kInfinity).first->second;
       c = std::max(c, row.time - s.cutoff.value_or(0));
       for (const WindowName& window :
            is_session ? std::vector{state.merged({row.time, row.time, s.key_of(row)}, s.size)}
@@ -186,7 +232,8 @@ History spark_twin(const Scenario& s) {
 
 History ibm_twin(const Scenario& s) {
   State state;
-  int64_t w = -kInfinity;
+  Watermarks marks(s);
+  const int64_t& w = marks.w;
   const int64_t cutoff = s.cutoff.value_or(0);
   for (const Events& batch : s.batches()) {
     for (const Event& row : batch) {
@@ -197,9 +244,8 @@ History ibm_twin(const Scenario& s) {
           state.add(pane, row);
         }
       }
-      const int64_t candidate = row.time - s.lag.value_or(0);
-      if (candidate <= w || candidate - w < s.watermark_gap.value_or(0)) continue;
-      w = candidate;
+      marks.hear(row);
+      if (!marks.combine(row.stamp)) continue;
       state.send([&](const WindowName& pane) { return w >= pane.end; });
       state.forget([&](const WindowName& pane) { return w >= pane.end + cutoff; });
     }
