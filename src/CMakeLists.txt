@@ -26,6 +26,17 @@ function(embed layer)
   endforeach()
 endfunction()
 
+# The same for a whole folder: FOLDER.inc lists {"path within it", "content"} for each file.
+function(embed_folder layer folder)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/${folder} ${layer}/${folder}/*)
+  foreach(name IN LISTS names)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${layer}/${folder}/${name})
+    file(READ ${layer}/${folder}/${name} content)
+    string(APPEND entries "{\"${name}\", R\"embedded(${content})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/${layer}/${folder}.inc CONTENT "@entries@" @ONLY)
+endfunction()
+
 add_layer(base LIBRARIES fmt::fmt absl::strings absl::flat_hash_map absl::flat_hash_set absl::btree
                          dependency::utf8proc Threads::Threads)
 # Parsing these again for every file would take a third of the build.
@@ -43,8 +54,10 @@ add_layer(output USES replay)
 add_layer(analysis USES output)
 add_layer(plot USES analysis)
 embed(plot plot.css page.css page.js page.html)
+add_layer(export USES output)
+embed_folder(export templates)
 add_layer(golden USES output)
-add_layer(cli USES plot golden LIBRARIES dependency::cli11)
+add_layer(cli USES plot export golden LIBRARIES dependency::cli11)
 target_compile_definitions(windowcli_cli PRIVATE WINDOWCLI_VERSION="${PROJECT_VERSION}")
 
 add_executable(windowcli main.cpp)

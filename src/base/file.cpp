@@ -40,6 +40,8 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+fs::path without_last_slash(const fs::path& path) { return path.has_filename() ? path : path.parent_path(); }
+
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
 mode_t mode_for(const std::string& path) {
@@ -207,6 +209,43 @@ void write_file(const std::string& path, const std::function<void(const ByteSink
 
 void write_file(const std::string& path, std::string_view content) {
   write_file(path, [&](const ByteSink& sink) { sink(content); });
+}
+
+void check_free_for_folder(const std::string& path) {
+  if (path.empty()) fail("cannot write a folder with an empty name");
+  const fs::path target = without_last_slash(path);
+  std::error_code ignored;
+  const bool exists = fs::exists(fs::symlink_status(target, ignored));
+  if (exists && !(fs::is_directory(target, ignored) && fs::is_empty(target, ignored)))
+    fail("{} is already there, and is not an empty folder. Choose a new name", printable(path));
+  if (access((exists ? target : folder_of(target)).c_str(), W_OK) != 0) fail_to("write", path);
+}
+
+void write_folder(const std::string& path, const FolderContent& files) {
+  const HeldSignals held;
+  check_free_for_folder(path);
+  const fs::path target = without_last_slash(path);
+  // A folder that is there stays the same folder, since a shell may be in it.
+  const bool exists = fs::exists(target);
+  const fs::path draft = (exists ? target : folder_of(target)) / fmt::format(".windowcli-{}", getpid());
+  if (mkdir(draft.c_str(), 0777) != 0) fail_to("write", path);
+  std::error_code ignored;
+  try {
+    for (const auto& [name, write_content] : files) {
+      File file(::open((draft / name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), target / name);
+      if (file.descriptor() < 0) fail_to("write", file.name());
+      write_content([&file](std::string_view bytes) { file.write(bytes); });
+      file.close();
+    }
+    if (!exists && rename(draft.c_str(), target.c_str()) != 0) fail_to("write", path);
+    for (auto file = files.begin(); exists && file != files.end(); ++file) {
+      if (rename((draft / file->first).c_str(), (target / file->first).c_str()) != 0) fail_to("write", path);
+    }
+  } catch (...) {
+    fs::remove_all(draft, ignored);
+    throw;
+  }
+  fs::remove(draft, ignored);
 }
 
 bool is_same_file(const std::string& a, const std::string& b) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -69,6 +70,12 @@ class Draft {
 // Through a draft, unless it is written in place.
 void write_file(const std::string& path, const std::function<void(const ByteSink&)>& write_content);
 void write_file(const std::string& path, std::string_view content);
+
+// Fails unless the path is an empty folder, or nothing in a folder that can be written.
+void check_free_for_folder(const std::string& path);
+// Writes these files, by name, all or none, and over no other.
+using FolderContent = std::map<std::string, std::function<void(const ByteSink&)>>;
+void write_folder(const std::string& path, const FolderContent& files);
 
 // "-" stands for standard input.
 bool is_same_file(const std::string& a, const std::string& b);

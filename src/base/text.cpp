@@ -42,6 +42,16 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return out.append(text);
 }
 
+std::string fill_template(std::string_view text, const Placeholders& values) {
+  std::string filled;
+  for (size_t open = text.find("{{"); open != std::string_view::npos; open = text.find("{{")) {
+    const size_t close = text.find("}}", open);
+    filled.append(text.substr(0, open)).append(values.at(text.substr(open + 2, close - open - 2)));
+    text.remove_prefix(close + 2);
+  }
+  return filled.append(text);
+}
+
 std::string_view take_line(std::string_view& text) {
   std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,9 @@ bool same_ignoring_case(std::string_view a, std::string_view b);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const Names& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+// Replaces each {{name}}, in one pass, so that what is put in is never taken for a placeholder.
+using Placeholders = std::map<std::string_view, std::string>;
+std::string fill_template(std::string_view text, const Placeholders& values);
 // Removes the first line from `text` and returns it without its line end.
 std::string_view take_line(std::string_view& text);
 

@@ -33,6 +33,7 @@ Command explain_command();
 Command compare_command();
 Command tune_command();
 Command plot_command();
+Command export_command();
 Command test_command();
 Command engines_command();
 Command functions_command();

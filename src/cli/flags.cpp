@@ -128,6 +128,9 @@ constexpr auto kFlags = std::to_array<Flag>({
     {Group::Tune, "--max-loss", "N[%]",
      "How many rows may be dropped, or what share of them. The default is 0.", in(&O::max_loss)},
 
+    {Group::Export, "-o,--output", "DIR", "A new or empty folder, which is written whole or not at all.",
+     in(&O::output)},
+
     {Group::Test, "--update", "", "Rewrite the expected output of the cases that differ, and no other byte.",
      in(&O::update)},
     {Group::Test, "--filter", "TEXT", "Only the cases with this in their heading or their page's path.",

@@ -33,6 +33,7 @@ enum class Group {
   Explain,
   Compare,
   Tune,
+  Export,
   Test,
   Format,
   Output,

@@ -53,13 +53,6 @@ SideSettings inherit(const Options& base, const Options& changes, bool takes_tim
   return side;
 }
 
-std::string shell_word(const std::string& value) {
-  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || contains("_-.,:=/+%", c); };
-  return printable(!value.empty() && std::all_of(value.begin(), value.end(), is_plain)
-                       ? value
-                       : fmt::format("'{}'", replace_all(value, "'", "'\\''")));
-}
-
 }  // namespace
 
 std::vector<SideSettings> ways_to_change(const Options& base, const Options& changes) {
@@ -85,10 +78,19 @@ Options parse_changes(const std::string& text) {
   }
 }
 
-std::string settings_text(const Options& options) {
+std::string shell_word(const std::string& value) {
+  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || contains("_-.,:=/+%", c); };
+  if (!value.empty() && std::all_of(value.begin(), value.end(), is_plain)) return value;
+  if (printable(value) != value)
+    return fmt::format("$'{}'", printable(replace_all(replace_all(value, "\\", "\\\\"), "'", "\\'")));
+  if (contains(value, '\'') && value.find_first_of("\"$`\\!") == std::string::npos) return '"' + value + '"';
+  return fmt::format("'{}'", replace_all(value, "'", "'\\''"));
+}
+
+std::string settings_text(const Options& options, Group last) {
   Names words;
   for (const Flag& flag : all_flags()) {
-    if (!is_setting(flag) || flag.group == Group::Input || !is_given(flag, options)) continue;
+    if (flag.group > last || !is_given(flag, options)) continue;
     if (const auto* one = std::get_if<Options::Value Options::*>(&flag.target)) {
       words.push_back(fmt::format("{} {}", flag.name(), shell_word((options.**one).value_or(""))));
     } else if (const auto* many = std::get_if<Names Options::*>(&flag.target)) {

@@ -17,7 +17,9 @@ std::vector<SideSettings> ways_to_change(const Options& base, const Options& cha
 // Reads the value of --with.
 Options parse_changes(const std::string& text);
 
-// The settings that bear on the result, as they would be typed.
-std::string settings_text(const Options& options);
+// The settings of the groups up to `last`, as they would be typed.
+std::string settings_text(const Options& options, Group last = Group::Time);
+// As a shell would take it, on one line.
+std::string shell_word(const std::string& value);
 
 }  // namespace windowcli

@@ -18,7 +18,9 @@ class CsvFormat final : public Format {
     size_t faulty_cell = 0;
   };
 
-  CsvFormat(char delimiter, bool trims_cells) : delimiter_(delimiter), trims_cells_(trims_cells) {}
+  CsvFormat(char delimiter, bool trims_cells) : delimiter_(delimiter), trims_cells_(trims_cells) {
+    style.delimiter = delimiter;
+  }
 
   Cut cut(std::string_view lines, bool is_all) override;
   Cells split(const Chunk& chunk, std::span<const size_t> wanted) const override;

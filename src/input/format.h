@@ -17,6 +17,7 @@ struct CellStyle {
   };
 
   Nulls nulls = Nulls::Spreadsheet;
+  std::optional<char> delimiter;       // of CSV
   bool may_group_with_points = false;  // as files with semicolons often do: 1.234 may be a whole number
 };
 

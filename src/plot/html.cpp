@@ -78,20 +78,11 @@ std::string data_of(const Scene& scene) {
 }  // namespace
 
 std::string draw_html(const Scene& scene) {
-  const std::map<std::string_view, std::string> parts = {{"title", escape_xml(scene.title)},
-                                                         {"style", std::string(kStyle)},
-                                                         {"plot", draw_svg(scene)},
-                                                         {"data", data_of(scene)},
-                                                         {"script", std::string(kScript)}};
-  // In one pass over the template, so that a user's text is never taken for a placeholder.
-  std::string html;
-  std::string_view rest = kPage;
-  for (size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {
-    const size_t close = rest.find("}}", open);
-    html.append(rest.substr(0, open)).append(parts.at(rest.substr(open + 2, close - open - 2)));
-    rest.remove_prefix(close + 2);
-  }
-  return html.append(rest);
+  return fill_template(kPage, {{"title", escape_xml(scene.title)},
+                               {"style", std::string(kStyle)},
+                               {"plot", draw_svg(scene)},
+                               {"data", data_of(scene)},
+                               {"script", std::string(kScript)}});
 }
 
 }  // namespace windowcli

@@ -32,6 +32,10 @@ Heading time_heading(std::string name, const TimeScale& scale) {
   return {std::move(name), scale.is_date_time ? Holds::Time : Holds::Number};
 }
 
+Demand demand_of(Takes takes) {
+  return takes == Takes::Number ? Demand::Number : takes == Takes::Label ? Demand::Label : Demand::Value;
+}
+
 Job::Job(const Plan& plan, const Needs& needs, const Query& query, const Guesses& guesses,
          const Spelling& spelling)
     : plan_(plan), needs_(needs), query_(query), program_(query, guesses, spelling) {
@@ -83,10 +87,7 @@ void Job::compile_aggregate(const Query::Aggregate& aggregate) {
   for (size_t i = 0; i < aggregate.arguments.size(); ++i) {
     const Node& node = *aggregate.arguments[i];
     const Takes takes = aggregate.function->arguments[i];
-    const Demand demand = takes == Takes::Number  ? Demand::Number
-                          : takes == Takes::Label ? Demand::Label
-                                                  : Demand::Value;
-    Expression value = program_.compile(node, Dialect::Exact, demand);
+    Expression value = program_.compile(node, Dialect::Exact, demand_of(takes));
     if (takes == Takes::Fraction) {
       call.fraction = fraction_of(value, node);
       continue;

@@ -20,6 +20,9 @@ using Headings = std::vector<Heading>;
 
 Heading time_heading(std::string name, const TimeScale& scale);
 
+// What an aggregate asks of a column that is its whole argument.
+Demand demand_of(AggregateFunction::Takes takes);
+
 struct ParsedRows {
   std::shared_ptr<Block> block;
   std::vector<BadRow> bad_rows;  // in order of line

@@ -22,6 +22,7 @@ class Program {
   // The columns of a Frame.
   std::vector<ColumnPtr> read(const Cells& cells, Faults& faults) const;
 
+  const Spelling& spelling() const { return spelling_; }
   bool types_are_guessed() const { return !guesses_.are_complete; }
 
   struct Input {

@@ -247,7 +247,8 @@ class Query::Binder {
   std::set<size_t> read_;
 };
 
-Query::Query(const Plan& plan, const Needs& needs, const Header& header, const std::string& file) {
+Query::Query(const Plan& plan, const Needs& needs, const Header& input_header, const std::string& file)
+    : header(input_header) {
   Binder binder(*this, plan, header, file);
   binder.bind_times();
   binder.bind_source();

@@ -36,8 +36,9 @@ class Query {
     std::vector<NodePtr> arguments;
   };
 
-  Query(const Plan& plan, const Needs& needs, const Header& header, const std::string& file);
+  Query(const Plan& plan, const Needs& needs, const Header& input_header, const std::string& file);
 
+  Header header;
   // Positions below are in this list, which is what `Cells` will hold.
   std::vector<size_t> wanted;
   Names names;

@@ -1,0 +1,51 @@
+#include "base/phrases.h"
+#include "cli/invocation.h"
+#include "cli/sides.h"
+#include "export/project.h"
+
+namespace windowcli {
+namespace {
+
+Status run(const Options& options, const Console& console) {
+  Invocation invocation(options, console);
+  const Plan plan = make_plan(options);
+  if (options.output.value_or("-") == "-") fail("export needs -o DIR, a new folder for the project");
+  const std::string& folder = *options.output;
+  Options shown = options;
+  shown.engine = plan.engine->name();
+  shown.threads.reset();
+  const bool has_file = !options.operands.empty() && options.operands[0] != "-";
+  Project project(plan,
+                  fmt::format("windowcli replay {} {}", has_file ? shell_word(options.operands[0]) : "INPUT",
+                              settings_text(shown, Group::Input)),
+                  shell_word(folder.substr(0, folder.find_last_not_of('/') + 1)));
+  check_free_for_folder(folder);
+
+  const Report report = invocation.replay(plan, project);
+  write_folder(folder, project.files());
+  invocation.notices(report.notices);
+  invocation.notices(project.notes());
+  invocation.notice(fmt::format("wrote the {} job to {}. Its README.md says how to check it and run it",
+                                plan.engine->name(), printable(folder)));
+  return Status::Done;
+}
+
+}  // namespace
+
+Command export_command() {
+  return {"export",
+          "[INPUT] ",
+          1,
+          "Write the same job for the real engine.",
+          "Writes a small project for pathway, pathway-0.16, spark or flink-sql: the windowing, a check that "
+          "feeds it this "
+          "input batch by batch for replay --expect to compare, and a run over the full data on the engine's "
+          "own cluster. "
+          "What the engine cannot express is refused by name.",
+          "  windowcli export logs.md --sliding 10,4 --cutoff 4 -o logs-job\n"
+          "  windowcli export orders.csv --engine spark --tumbling 1m --lag 30s --key city -o orders-job\n",
+          with_settings({Group::Export}),
+          run};
+}
+
+}  // namespace windowcli

@@ -1,0 +1,206 @@
+#include "export/project.h"
+#include "export/writers.h"
+
+namespace windowcli {
+namespace {
+
+void collect_inputs(const Term& term, std::vector<const Term*>& columns) {
+  const auto is_same = [&](const Term* known) { return known->text == term.text; };
+  if (term.is_column() && std::none_of(columns.begin(), columns.end(), is_same)) columns.push_back(&term);
+  for (const Term& argument : term.arguments) collect_inputs(argument, columns);
+}
+
+std::string column(std::string_view name) { return fmt::format("pw.this[\"{}\"]", name); }
+
+class JobWriter {
+ public:
+  explicit JobWriter(Blueprint& blueprint) : blueprint_(blueprint), request_(blueprint.request()) {}
+
+  Placeholders write() {
+    std::string steps;
+    if (const std::optional<Term>& filter = blueprint_.filter)
+      steps += fmt::format("    events = events.filter({})\n",
+                           define("is_kept", *filter, "bool", python_condition_of(*filter)));
+    const std::string grouping = as_lines(window_arguments(), "        ", ",");
+    const std::string results = as_lines(reducers(), "        ", ",");
+    if (!computed_.empty())
+      steps += "    events = events.with_columns(\n" + as_lines(computed_, "        ", ",") + "    )\n";
+    return {{"imports", imports(functions_ + results)},
+            {"functions", functions_},
+            {"steps", steps},
+            {"grouping", grouping},
+            {"results", results}};
+  }
+
+ private:
+  struct Operand {
+    std::string code;
+    bool is_nullable;
+  };
+
+  // Returns the call of it.
+  std::string define(const std::string& name, const Term& term, const std::string& type,
+                     const std::string& code) {
+    std::vector<const Term*> inputs;
+    collect_inputs(term, inputs);
+    const Term any = column_term(blueprint_.inputs[0]);
+    if (inputs.empty()) inputs.push_back(&any);
+    Names parameters;
+    Names arguments;
+    for (const Term* input : inputs) {
+      parameters.push_back(input->text + ": " + python_type(input->type, input->is_nullable));
+      arguments.push_back(column(input->text));
+    }
+    functions_ += fmt::format("@pw.udf(deterministic=True)\ndef {}({}) -> {}:\n    return {}\n\n\n", name,
+                              join(parameters, ", "), type, code);
+    return fmt::format("{}({})", name, join(arguments, ", "));
+  }
+
+  Operand operand(const Term& term, const std::string& name) {
+    if (term.is_column()) return {column(term.text), term.is_nullable};
+    const auto [code, is_nullable] = python_of(term);
+    computed_.push_back(
+        name + '=' +
+        define(blueprint_.identifiers.like(name + "_of"), term, python_type(term.type, is_nullable), code));
+    return {column(name), is_nullable};
+  }
+
+  std::string duration(Tick ticks) const {
+    if (!blueprint_.time.type.is_time()) return std::to_string(ticks);
+    const std::string text = request_.scale.duration_text(magnitude(ticks));
+    // To pandas, m could be a month.
+    std::string spelled;
+    for (size_t at = 0; at < text.size(); ++at)
+      spelled += text[at] == 'd' ? "D" : text[at] == 'm' && text[at + 1] != 's' ? "min" : text.substr(at, 1);
+    return fmt::format("pw.Duration(\"{}{}\")", ticks < 0 ? "-" : "", ticks == 0 ? "0s" : spelled);
+  }
+
+  std::string window() const {
+    if (request_.is(WindowRule::Shape::Session))
+      return fmt::format("session(max_gap={})", duration(request_.size));
+    std::string origin;
+    if (request_.origin) {
+      const std::string time = TimeScale{true, request_.scale.decimals}.time_text(*request_.origin);
+      origin = ", origin=" + (blueprint_.time.type.is_time() ? fmt::format("pw.DateTimeNaive(\"{}\")", time)
+                                                             : std::to_string(*request_.origin));
+    }
+    if (request_.hop == request_.size)
+      return fmt::format("tumbling(duration={}{})", duration(request_.size), origin);
+    return fmt::format("sliding(duration={}, hop={}{})", duration(request_.size), duration(request_.hop),
+                       origin);
+  }
+
+  Names window_arguments() {
+    const Operand time = operand(blueprint_.time, "rowtime");
+    Names arguments = {time.is_nullable ? fmt::format("pw.unwrap({})", time.code) : time.code,
+                       "window=pw.temporal." + window()};
+    Names settings;
+    for (const auto& [name, value] :
+         {std::pair("delay", request_.delay), {"cutoff", request_.cutoff}, {"shift", request_.shift}}) {
+      if (value) settings.push_back(fmt::format("{}={}", name, duration(*value)));
+    }
+    if (request_.no_keep_results) settings.emplace_back("keep_results=False");
+    if (request_.exactly_once || !settings.empty())
+      arguments.push_back(fmt::format("behavior=pw.temporal.{}_behavior({})",
+                                      request_.exactly_once ? "exactly_once" : "common",
+                                      join(settings, ", ")));
+
+    Names keys;
+    for (const Blueprint::Key& key : blueprint_.keys) keys.push_back(operand(key.value, key.name).code);
+    if (!keys.empty())
+      arguments.push_back("instance=" +
+                          (keys.size() == 1 ? keys[0] : "pw.make_tuple(" + join(keys, ", ") + ")"));
+    return arguments;
+  }
+
+  Names reducers() {
+    Names results = {"window_start=pw.this._pw_window_start", "window_end=pw.this._pw_window_end"};
+    const std::vector<Blueprint::Key>& keys = blueprint_.keys;
+    for (size_t i = 0; i < keys.size(); ++i)
+      results.push_back(fmt::format("{}=pw.this._pw_instance{}", keys[i].name,
+                                    keys.size() == 1 ? "" : fmt::format("[{}]", i)));
+    for (const Blueprint::Measure& measure : blueprint_.measures) {
+      const Blueprint::Recipe& recipe = *measure.recipe;
+      std::optional<Term> argument = measure.argument;
+      if (recipe.name == "count_if")
+        argument = call_term("if", {Kind::BigInt}, {*argument, number_term("1"), number_term("0")});
+      const Operand value = argument ? operand(*argument, blueprint_.identifiers.like(measure.name + "_term"))
+                                     : Operand{"", false};
+      const std::string_view spelling = value.is_nullable && !recipe.pathway_with_nulls.empty()
+                                            ? recipe.pathway_with_nulls
+                                            : recipe.pathway;
+      results.push_back(measure.name + '=' +
+                        fmt::format(fmt::runtime(spelling), value.code, measure.fraction));
+    }
+    return results;
+  }
+
+  // An import too many would do no harm, so it is enough to look for each module's name.
+  static std::string imports(const std::string& code) {
+    Names standard;
+    for (const auto& [module, use] :
+         {std::pair("math", "math."), {"re", "re.fullmatch("}, {"statistics", "statistics."}}) {
+      if (contains(code, use)) standard.emplace_back(module);
+    }
+    return as_lines(standard, "import ", "") + (standard.empty() ? "" : "\n") + "import pathway as pw\n" +
+           (contains(code, "sql.") ? "import sql\n" : "");
+  }
+
+  Blueprint& blueprint_;
+  const Request& request_;
+  std::string functions_;
+  Names computed_;
+};
+
+std::string parser_of(const JobInput& input) {
+  if (input.zone) return fmt::format("lambda text: sql.timestamp(text, {})", python_string(*input.zone));
+  if (input.type.is_time()) return "sql.timestamp";
+  return input.type.kind == Kind::Bool ? "sql.boolean" : python_type(input.type, false);
+}
+
+std::string bound_of(const Blueprint& blueprint) {
+  const TimeScale& scale = blueprint.request().scale;
+  if (blueprint.time.type.is_time()) return "iso(value)";
+  if (scale.is_date_time)
+    return fmt::format("iso(pw.DateTimeNaive(value * {}))",
+                       decimal_text(kPowersOfTen[kNanoDigits - scale.decimals], 0));
+  return scale.decimals == 0
+             ? "str(value)"
+             : fmt::format("format(sql.exact(value).scaleb(-{}).normalize(), \"f\")", scale.decimals);
+}
+
+}  // namespace
+
+Placeholders pathway_placeholders(Blueprint& blueprint) {
+  const Job& job = blueprint.job;
+  const TimeScale& scale = job.timing().times;
+  Names fields;
+  Names columns;
+  for (const JobInput& input : blueprint.inputs) {
+    fields.push_back(input.name + ": " + python_type(input.type, input.is_nullable));
+    columns.push_back(fmt::format("\"{}\": Source({}, {}{})", input.name, python_string(input.column),
+                                  parser_of(input), input.is_nullable ? ", optional=True" : ""));
+  }
+  Names header = reads_json(job) ? Names() : csv_columns(job);
+  std::transform(header.begin(), header.end(), header.begin(), python_string);
+  const bool counts_ticks = !blueprint.time.type.is_time() && (scale.is_date_time || scale.decimals > 0);
+
+  Placeholders values = JobWriter(blueprint).write();
+  values.insert(
+      {{"fields", as_lines(fields, "    ", "")},
+       {"unit",
+        counts_ticks
+            ? fmt::format(
+                  "    # Times and durations count steps of {}, since floats would blur the bounds.\n",
+                  scale.duration_text(1))
+            : ""},
+       {"columns", as_lines(columns, "    ", ",")},
+       {"csv_header", header.empty() ? "[]" : "[\n" + as_lines(header, "    ", ",") + ']'},
+       {"delimiter", python_string(csv_delimiter(job))},
+       {"utc_mark", scale.shows_offset || scale.zone ? "Z" : ""},
+       {"bound", bound_of(blueprint)},
+       {"mode", job.rules().retention.flushes ? "static" : "streaming"}});
+  return values;
+}
+
+}  // namespace windowcli

@@ -1,0 +1,161 @@
+#include "export/project.h"
+
+#include <array>
+
+#include "base/phrases.h"
+#include "output/table_writer.h"
+
+namespace windowcli {
+namespace {
+
+struct Template {
+  std::string_view path;
+  std::string_view text;
+};
+constexpr auto kTemplates = std::to_array<Template>({
+#include "templates.inc"
+});
+
+struct Prospect {
+  std::string_view engine;
+  std::string_view nearest;
+  std::string_view why_not;
+};
+constexpr auto kRefused = std::to_array<Prospect>({
+    {"flink", "flink-sql",
+     "a DataStream job is a Java project. Flink SQL has the same watermarks, but no --cutoff"},
+    {"kafka-streams", "flink-sql", "it is a Java library that reads only from a broker, not from a path"},
+    {"ibm-streams", "flink-sql",
+     "it cannot be installed from public packages, so the job could not be checked"},
+    {"thingworx", "flink-sql", "its transforms are set up in its own console, and are no code"},
+    {"streamsets", "spark", "its pipelines are set up in its own console, and are no code"},
+});
+
+constexpr auto kFolders = std::to_array<std::string_view>({"pathway/", "spark/", "flink/"});
+
+void check_settings(const Plan& plan, Target target) {
+  if (plan.is_live) fail("export reads its input to the end, so it cannot be --live");
+  if (plan.domain == TimeDomain::Processing) {
+    fail(
+        "--time-domain processing cannot be exported: an engine takes that time from its own clock, and "
+        "would never give the same answer twice. "
+        "To window by the recorded column, name it with --event-time");
+  }
+  if (target == Target::Spark && plan.flushes == true && plan.emit != Emit::Updates)
+    fail(
+        "--flush cannot be exported: Spark never sends the windows that are open when its input ends. --emit "
+        "updates sends them as they change");
+  if (target != Target::FlinkSql || (!plan.partition && !plan.idle_timeout)) return;
+  fail(
+      "{} cannot be exported for flink-sql: the job reads files, and Flink keeps a watermark for each "
+      "partition only with a source such as Kafka. "
+      "Export without it, and put that connector into source.sql",
+      plan.partition ? "--partition" : "--idle-timeout");
+}
+
+std::string columns_table(const Blueprint& blueprint) {
+  std::string table = "| Column | Name in the job | Type |\n|---|---|---|\n";
+  for (const JobInput& input : blueprint.inputs) {
+    const bool must_be_filled = blueprint.target == Target::Pathway && !input.is_nullable;
+    table += fmt::format("| {} | `{}` | {}{} |\n", escape_markdown(input.column), input.name,
+                         input.keeps_digits ? "DECIMAL" : sql_type(input.type),
+                         must_be_filled ? ", never empty" : "");
+  }
+  return table;
+}
+
+}  // namespace
+
+Target target_of(const Plan& plan) {
+  const std::string& engine = plan.engine->name();
+  for (const Prospect& refused : kRefused) {
+    if (refused.engine != engine) continue;
+    fail(
+        "{} cannot be exported: {}. The nearest that can is --engine {}, and `windowcli compare` shows how "
+        "it differs",
+        engine, refused.why_not, refused.nearest);
+  }
+  const Target target = engine == "spark"       ? Target::Spark
+                        : engine == "flink-sql" ? Target::FlinkSql
+                                                : Target::Pathway;
+  check_settings(plan, target);
+  return target;
+}
+
+Listener& Project::begin(const Job& job) {
+  identifiers_ = {};
+  try {
+    inputs_ = inputs_of(job, target_, identifiers_);
+  } catch (const Error& error) {
+    throw ValueError(error.what());  // a type may be wrong only in the guess
+  }
+  return sample_.emplace(job, inputs_);
+}
+
+void Project::end(const Job& job, const Tally& tally) {
+  if (tally.rows == 0) fail("the input has no rows, so there is nothing to check the job with");
+  Blueprint blueprint(job, inputs_, target_, identifiers_);
+  Placeholders values = target_ == Target::Pathway ? pathway_placeholders(blueprint)
+                        : target_ == Target::Spark ? spark_placeholders(blueprint)
+                                                   : flink_placeholders(blueprint);
+  values.merge(common_placeholders(blueprint));
+  for (const auto& [path, text] : kTemplates) {
+    if (!path.starts_with(kFolders.at(static_cast<size_t>(target_))) && !path.starts_with("common/"))
+      continue;
+    const std::string_view name = path.substr(path.find('/') + 1);
+    files_[std::string(name.substr(0, name.rfind(".in")))] =
+        [filled = fill_template(text, values)](const ByteSink& out) { out(filled); };
+  }
+  files_["sample.jsonl"] = [this](const ByteSink& out) { sample_->lines().copy_to(out); };
+
+  notes_ = blueprint.notes;
+  constexpr int64_t kManyBatches = 300;
+  if (target_ == Target::Spark && sample_->batches() > kManyBatches) {
+    notes_.push_back(
+        fmt::format("the check will run a micro-batch for each of the input's {} batches, which is slow. "
+                    "Export from fewer rows, or regroup them with --batch",
+                    with_commas(sample_->batches())));
+  }
+}
+
+Placeholders Project::common_placeholders(const Blueprint& blueprint) const {
+  const Job& job = blueprint.job;
+  Names headers;
+  for (const Heading& heading : job.table_headings()) headers.push_back(python_string(heading.name));
+  const std::string tolerance = blueprint.is_inexact ? " --tolerance 1e-9" : "";
+  return {
+      {"title", std::string(job.plan().engine->title)},
+      {"version", std::string(job.plan().engine->version)},
+      {"replay", replay_command_},
+      {"compare",
+       fmt::format("    {0} --expect {1}/table.csv{2}\n    {0} --stream --expect {1}/stream.csv{2}\n",
+                   replay_command_, folder_, tolerance)},
+      {"headers", as_lines(headers, "    ", ",")},
+      {"flushes", job.rules().retention.flushes ? "True" : "False"},
+      {"format", reads_json(job) ? "JSON Lines" : "CSV with a header"},
+      {"columns_table", columns_table(blueprint)},
+      {"notes", blueprint.notes.empty()
+                    ? ""
+                    : "\nWhere this job is not quite the replay:\n\n" + as_lines(blueprint.notes, "- ", "")},
+  };
+}
+
+std::string as_lines(const Names& items, std::string_view before, std::string_view after) {
+  std::string lines;
+  for (const std::string& item : items) lines.append(before).append(item).append(after).push_back('\n');
+  return lines;
+}
+
+Names csv_columns(const Job& job) {
+  const Header& header = job.query().header;
+  if (!job.program().spelling().style.delimiter) return header.data_names();
+  Names names;
+  for (size_t column = 0; column < header.size(); ++column) names.push_back(header[column].name);
+  return names;
+}
+
+std::string csv_delimiter(const Job& job) { return {job.program().spelling().style.delimiter.value_or(',')}; }
+
+bool reads_json(const Job& job) { return job.program().spelling().style.nulls == CellStyle::Nulls::Json; }
+
+}  // namespace windowcli

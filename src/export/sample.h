@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/spool.h"
+#include "export/inputs.h"
+
+namespace windowcli {
+
+// The rows that a check feeds to the engine, as JSON Lines: in the replay's order, with their batches, and
+// with each cell written as plainly as an engine needs it.
+class Sample final : public Listener {
+ public:
+  // Marks those of `inputs` that hold a NULL.
+  Sample(const Job& job, std::vector<JobInput>& inputs) : job_(job), inputs_(inputs) {}
+
+  Interest interest() const override { return {.every_step = true}; }
+  void batch_began(Moment stamp, const Clock& clock) override;
+  void judged(const Verdict& verdict) override;
+
+  const Spool& lines() const { return lines_; }
+  int64_t batches() const { return batches_; }
+
+ private:
+  std::optional<std::string> cell(const JobInput& input, const Block& block, size_t row) const;
+  std::optional<std::string> text_cell(const JobInput& input, const Block& block, size_t row) const;
+  std::optional<std::string> time_cell(const JobInput& input, const Block& block, size_t row) const;
+  [[noreturn]] void refuse(const JobInput& input, const Block& block, size_t row,
+                           std::string_view cause) const;
+
+  const Job& job_;
+  std::vector<JobInput>& inputs_;
+  Spool lines_;
+  int64_t batches_ = 0;
+};
+
+}  // namespace windowcli

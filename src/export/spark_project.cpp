@@ -1,0 +1,98 @@
+#include "export/project.h"
+#include "export/writers.h"
+
+namespace windowcli {
+namespace {
+
+using Shape = WindowRule::Shape;
+
+std::string interval(Tick milliseconds) {
+  for (const auto& [unit, size] : {std::pair("day", 86'400'000),
+                                   {"hour", 3'600'000},
+                                   {"minute", 60'000},
+                                   {"second", 1000},
+                                   {"millisecond", 1}}) {
+    if (milliseconds % size == 0 && (milliseconds != 0 || size == 1000))
+      return fmt::format("\"{} {}{}\"", milliseconds / size, unit, milliseconds == size ? "" : "s");
+  }
+  return {};
+}
+
+std::string expression(const std::string& sql) { return fmt::format("F.expr({})", python_string(sql)); }
+
+std::string window_of(const Blueprint& blueprint, const std::string& time) {
+  const Request& request = blueprint.request();
+  if (request.is(Shape::Session))
+    return fmt::format("F.session_window({}, {})", time, interval(request.size));
+  return fmt::format("F.window({}, {}{}{})", time, interval(request.size),
+                     request.hop == request.size ? "" : ", " + interval(request.hop),
+                     blueprint.offset() == 0 ? "" : ", startTime=" + interval(blueprint.offset()));
+}
+
+std::string steps_of(const Blueprint& blueprint) {
+  const Request& request = blueprint.request();
+  Names steps;
+  if (blueprint.filter)
+    steps.push_back(fmt::format(".where({})", python_string(spark_sql_of(*blueprint.filter))));
+
+  // A session's bounds would show what is finer than the replay's milliseconds.
+  std::string time_sql = spark_sql_of(blueprint.time);
+  if (!blueprint.time.type.is_time()) {
+    time_sql = fmt::format("timestamp_millis({})", time_sql);
+  } else if (request.is(Shape::Session)) {
+    time_sql = fmt::format("date_trunc('MILLISECOND', {})", time_sql);
+  }
+  const bool is_computed = time_sql != blueprint.time.text;
+  const std::string time = python_string(is_computed ? "rowtime" : time_sql);
+  if (is_computed) steps.push_back(fmt::format(".withColumn({}, {})", time, expression(time_sql)));
+  if (request.lag) steps.push_back(fmt::format(".withWatermark({}, {})", time, interval(*request.lag)));
+
+  Names groups = {window_of(blueprint, time) + ".alias(\"window\"),"};
+  for (const Blueprint::Key& key : blueprint.keys)
+    groups.push_back(key.is_computed()
+                         ? fmt::format("{}.alias(\"{}\"),", expression(spark_sql_of(key.value)), key.name)
+                         : python_string(key.name) + ',');
+  if (request.is(Shape::Session) && blueprint.keys.empty())
+    groups.push_back(
+        fmt::format("F.isnull({}),  # sessions need a key, and this one is the same for all", time));
+  steps.push_back(".groupBy(\n" + as_lines(groups, "            ", "") + "        )");
+
+  Names measures;
+  for (const Blueprint::Measure& measure : blueprint.measures) {
+    const std::string sql =
+        fmt::format(fmt::runtime(measure.recipe->spark),
+                    measure.argument ? spark_sql_of(*measure.argument) : "*", measure.fraction);
+    measures.push_back(fmt::format("{}.alias(\"{}\")", expression(sql), measure.name));
+  }
+  steps.push_back(".agg(\n" + as_lines(measures, "            ", ",") + "        )");
+  return join(steps, "\n        ");
+}
+
+}  // namespace
+
+Placeholders spark_placeholders(const Blueprint& blueprint) {
+  const Job& job = blueprint.job;
+  Names columns;
+  for (const JobInput& input : blueprint.inputs) {
+    columns.push_back(fmt::format("\"{}\": Source({}, \"{}\"{})", input.name, python_string(input.column),
+                                  sql_type(input.type),
+                                  input.zone ? ", zone=" + python_string(*input.zone) : ""));
+  }
+  const TimeScale& scale = job.timing().times;
+  const std::string_view bound = scale.is_date_time ? "iso" : "F.unix_millis";
+  Names results = {fmt::format("{}(F.col(\"window.start\"))", bound),
+                   fmt::format("{}(F.col(\"window.end\"))", bound)};
+  for (const Blueprint::Key& key : blueprint.keys) results.push_back(fmt::format("F.col(\"{}\")", key.name));
+  for (const Blueprint::Measure& measure : blueprint.measures)
+    results.push_back(
+        fmt::format(fmt::runtime(measure.is_time ? "iso(F.col(\"{}\"))" : "F.col(\"{}\")"), measure.name));
+  return {{"steps", steps_of(blueprint)},
+          {"output_mode", blueprint.request().emit == Emit::Updates ? "update" : "append"},
+          {"columns", as_lines(columns, "    ", ",")},
+          {"delimiter", reads_json(job) ? "None" : python_string(csv_delimiter(job))},
+          {"utc_mark", scale.shows_offset || scale.zone ? "Z" : ""},
+          {"results", as_lines(results, "        ", ",")},
+          {"identifying", std::to_string(2 + blueprint.keys.size())}};
+}
+
+}  // namespace windowcli

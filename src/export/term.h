@@ -1,0 +1,61 @@
+#pragma once
+
+#include "export/inputs.h"
+#include "expr/expression.h"
+
+namespace windowcli {
+
+// An expression over the job's inputs, with every type known and every conversion of an input written out.
+struct Term {
+  Node::Form form = Node::Form::Null;
+  std::string text;  // as in a Node; of a column, its name in the job
+  Type type;
+  std::vector<Term> arguments;
+  int64_t amount = 0;
+  bool is_nullable = false;  // of a column
+
+  bool is_constant = false;
+  std::optional<std::string> value;  // of a constant that is not NULL, as a result would show it
+  std::optional<Spot> spot;
+
+  bool is_call(std::string_view name) const { return form == Node::Form::Call && text == name; }
+  bool is_column() const { return form == Node::Form::Column; }
+  // Fails, with a caret under the place if the user wrote it.
+  [[noreturn]] void refuse(std::string_view message) const;
+};
+
+// The `text` of a cast that the user did not write. It is never given a value that it cannot convert.
+inline constexpr std::string_view kConversion = "convert";
+
+Term column_term(const JobInput& input);
+Term number_term(std::string digits);
+Term text_term(std::string text);
+Term call_term(std::string name, Type type, std::vector<Term> arguments);
+// The term itself, if it has that kind of type already.
+Term converted(Term term, Type type);
+
+// Makes terms of the query's expressions, typed as the replay types them.
+class TermMaker {
+ public:
+  TermMaker(const Job& job, const std::vector<JobInput>& inputs, Target target)
+      : job_(job), inputs_(inputs), target_(target) {}
+
+  // `if_bare` is what is asked of a column that is the whole expression.
+  Term make(const Node& node, Dialect dialect, Demand if_bare) const;
+  const JobInput& input_at(size_t position) const;
+
+ private:
+  Type type_of(const Node& column, Demand demand) const;
+  Expression compiled(const Node& node, Dialect dialect) const;
+  void cast_text_constants(const Node& node, Dialect dialect, Term& comparison) const;
+
+  const Job& job_;
+  const std::vector<JobInput>& inputs_;
+  Target target_;
+};
+
+// The digits of the DECIMAL that holds this type in an engine.
+int precision_of(const Type& type);
+std::string sql_type(const Type& type);
+
+}  // namespace windowcli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "export/term.h"
+
+// Terms as the code of each engine. Those for Flink and Python refuse what they cannot compute as Spark does.
+namespace windowcli {
+
+std::string spark_sql_of(const Term& term);
+
+// Gives the SQL for a column.
+using ColumnSql = std::function<std::string(const Term&)>;
+std::string flink_name(std::string_view name);
+std::string flink_sql_of(const Term& term, const ColumnSql& column = {});
+// A cast from text that stops the job where it fails.
+std::string flink_parse(const std::string& text, const Type& type);
+std::string flink_json_value(const std::string& text, const Names& path);
+
+// An expression over plain values, in which None is NULL.
+struct PythonValue {
+  std::string code;
+  bool is_nullable;
+};
+PythonValue python_of(const Term& term);
+// True only where the condition is, and not where it is NULL.
+std::string python_condition_of(const Term& term);
+std::string python_type(const Type& type, bool is_nullable);
+
+}  // namespace windowcli

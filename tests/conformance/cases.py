@@ -1,0 +1,194 @@
+"""Seeded random tables, and settings that export takes for an engine."""
+
+import csv
+import io
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from random import Random
+
+Row = dict[str, str | int | float | None]
+
+ODD_NAME = "it's \"odd\" `${x}`; --"
+ODD_TEXT = "o'b\"\\n ${x} {{y}}; é"
+ODD_COLUMN = "`" + ODD_NAME.replace("`", "``") + "`"
+ODD_LITERAL = "'" + ODD_TEXT.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+CONDITIONS = [
+    "value <> 7",
+    "NOT (value > 5 AND city = 'Oslo')",
+    "value IS NULL OR value % 3 = -1 OR price / value > 1",
+    "city IN ('Oslo', 'Rome') OR value BETWEEN -1 AND 3",
+    "upper(city) LIKE '%O%' AND coalesce(value, 1) * 2 < 15",
+    "city LIKE '_o%' OR NOT value <=> 2",
+    "CASE WHEN value > 4 THEN price ELSE 3 END >= 2.5",
+    f"{ODD_COLUMN} <> {ODD_LITERAL}",
+    "day >= '2024-03-02' OR NOT ok",
+    "startswith(city, 'O') OR contains(city, 'm') AND length(city || 'x') = 5",
+    "CAST(get_json_object(body, '$.a.n') AS BIGINT) < 8",
+]
+KEYS = ["city", "city,ok", ODD_NAME, "id", "big=value > 3", "lower=lower(city)"]
+AGGREGATES = [
+    "sum(value)",
+    "sum(price)",
+    "count(value)",
+    "count_if(value > 2 OR ok)",
+    "count_distinct(value)",
+    "avg(value)",
+    "avg(price)",
+    "min(value)",
+    "max(price)",
+    "max(city)",
+    "min(day)",
+    "range(value)",
+    "stddev(value)",
+    "var_pop(value)",
+    "median(value)",
+    "percentile(price, 0.25)",
+    "sum(value * price)",
+    "sum(get_json_object(body, '$.a.n'))",
+    "an odd name=max(abs(value) - 1)",
+]
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How a whole number of steps is written as a time and as a duration."""
+
+    style: str
+
+    def time(self, steps: int) -> str | int | float:
+        moment = datetime(2024, 3, 31, tzinfo=UTC) + timedelta(milliseconds=500 * steps)
+        written: dict[str, str | int | float] = {
+            "whole": steps,
+            "decimal": steps / 10,
+            "iso": moment.replace(tzinfo=None).isoformat(),
+            "utc": moment.isoformat().replace("+00:00", "Z"),
+            "seconds": moment.timestamp(),
+            "micros": int(moment.timestamp() * 1_000_000),
+        }
+        return written[self.style]
+
+    def duration(self, steps: int) -> str:
+        return {"whole": str(steps), "decimal": str(steps / 10)}.get(self.style, f"{500 * steps}ms")
+
+    def flags(self) -> list[str]:
+        return {"seconds": ["--time-unit", "s"], "micros": ["--time-unit", "us"]}.get(self.style, [])
+
+
+@dataclass(frozen=True)
+class Case:
+    rows: list[Row]
+    flags: list[str]
+
+    def write(self, path: Path) -> Path:
+        if path.suffix == ".jsonl":
+            path.write_text("".join(json.dumps(row) + "\n" for row in self.rows))
+            return path
+        text = io.StringIO()
+        writer = csv.DictWriter(text, list(self.rows[0]))
+        writer.writeheader()
+        writer.writerows(self.rows)
+        path.write_text(text.getvalue(), encoding="utf-8", newline="")
+        return path
+
+
+def draw_rows(random: Random, clock: Clock, start: int, batches: int) -> list[Row]:
+    rows: list[Row] = []
+    now = start
+    for batch in range(1, batches + 1):
+        for _ in range(random.randint(1, 4)):
+            now += random.randint(0, 20 if random.random() < 0.1 else 4)
+            steps = now - (random.randint(0, 16) if random.random() < 0.35 else 0)
+            rows.append(
+                {
+                    "id": random.randint(1, 2),
+                    "event_time": clock.time(steps),
+                    "mark": None if rows and random.random() < 0.3 else clock.time(now - random.randint(0, 6)),
+                    "city": None if rows and random.random() < 0.1 else random.choice(["Oslo", "Rome", "Nice"]),
+                    "value": None if rows and random.random() < 0.15 else random.randint(-3, 9),
+                    "price": random.randint(1, 99) / 10,
+                    "ok": random.choice(["true", "false"]),
+                    "day": f"2024-03-0{random.randint(1, 3)}",
+                    "body": json.dumps({"a": {"n": random.randint(0, 9)}, "at": clock.time(steps)}),
+                    ODD_NAME: random.choice([ODD_TEXT, "plain", "plain"]),
+                    "__time__": 3 * batch,
+                }
+            )
+    return rows
+
+
+def with_corrections(random: Random, rows: list[Row]) -> list[Row]:
+    added: list[Row] = [{**row, "__diff__": 1} for row in rows]
+    return added + [
+        {**row, "__time__": int(row["__time__"] or 0) + 3 * random.randint(0, 3), "__diff__": -1}
+        for row in rows[1:]
+        if random.random() < 0.2
+    ]
+
+
+def draw_window(random: Random, engine: str, clock: Clock) -> list[str]:
+    if random.random() < 0.25:
+        return ["--session", clock.duration(random.randint(1, 6))]
+    size = random.randint(1, 12)
+    hop = random.choice([size, random.randint(1, size if engine == "spark" else size + 3)])
+    if engine == "flink-sql":
+        size = hop * random.randint(1, 3)
+    flags = ["--sliding", f"{clock.duration(size)},{clock.duration(hop)}"]
+    return flags + (["--origin", str(clock.time(random.randint(-12, 12)))] if random.random() < 0.25 else [])
+
+
+def draw_timing(random: Random, engine: str, clock: Clock, is_session: bool) -> list[str]:
+    def maybe(flag: str, low: int, high: int) -> list[str]:
+        return [flag, clock.duration(random.randint(low, high))] if random.random() < 0.6 else []
+
+    if engine == "spark":
+        if not is_session and random.random() < 0.5:
+            return ["--emit", "updates", *maybe("--lag", 0, 6)]
+        return maybe("--lag", 1, 6) or ["--lag", "0"]
+    flags = ["--no-flush"] if random.random() < 0.2 else []
+    if engine == "flink-sql":
+        return flags + (["--watermark", "mark"] if random.random() < 0.25 else maybe("--lag", -1, 6))
+    if is_session:
+        return flags
+    if random.random() < 0.25:
+        return [*flags, "--exactly-once", *maybe("--shift", 0, 5)]
+    cutoff = maybe("--cutoff", -2, 8)
+    return flags + maybe("--delay", 0, 14) + cutoff + ["--no-keep-results"] * bool(cutoff and random.random() < 0.3)
+
+
+def draw_values(random: Random) -> list[str]:
+    flags = ["--agg", "n=count()"]
+    for aggregate in random.sample(AGGREGATES, 3):
+        flags += ["--agg", aggregate]
+    if random.random() < 0.6:
+        flags += ["--key", random.choice(KEYS)]
+    if random.random() < 0.5:
+        flags += ["--where", random.choice(CONDITIONS)]
+    if random.random() < 0.15:
+        flags += ["--event-time", "get_json_object(body, '$.at')"]
+    return flags
+
+
+def draw_case(engine: str, seed: int) -> Case:
+    random = Random(f"{engine} {seed}")
+    is_pathway = engine.startswith("pathway")
+    clock = Clock(random.choice(["whole", "whole", "iso", "utc", "seconds", "micros"] + ["decimal"] * is_pathway))
+    window = draw_window(random, engine, clock)
+    timing = draw_timing(random, engine, clock, window[0] == "--session")
+    # Flink's known faults near 0 would crowd out all else.
+    start = random.randint(25, 60) if engine == "flink-sql" and random.random() < 0.9 else random.randint(-15, 15)
+    rows = draw_rows(random, clock, start, random.randint(2, 6 if engine == "spark" else 12))
+    if is_pathway and random.random() < 0.2:
+        rows = with_corrections(random, rows)
+    return Case(rows, ["--engine", engine, *window, *timing, *clock.flags(), *draw_values(random)])
+
+
+def draw_patient_case(engine: str) -> Case:
+    """One in which no row is late, so that its table is the same however an engine cuts the batches."""
+    clock = Clock("utc")
+    timing = {"spark": ["--emit", "updates"], "flink-sql": ["--lag", "1h"]}.get(engine, [])
+    flags = ["--sliding", "6s,3s", "--key", f"id,{ODD_COLUMN}", "--where", CONDITIONS[1]]
+    flags += ["--agg", "count()", "--agg", "sum(price)", "--agg", "min(value)"]
+    return Case(draw_rows(Random(engine), clock, 0, 40), ["--engine", engine, *timing, *flags])

@@ -1,0 +1,58 @@
+"""Runs exported jobs on the real engines, and compares the replay with them.
+
+Give the names of checks; the default is all. Exits 1 if any case differs for a reason that is not a known
+fault of the engine. Every case is left in build/conformance/cases.
+"""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from partitions import check_partitions
+from random_checks import check_random_cases
+from scale import check_runs, check_spark_cluster
+from workshop import Outcome, Workshop
+
+CASES = {"pathway-0.16": 100, "pathway": 100, "spark": 30, "flink-sql": 30}
+
+
+def checks_of(workshop: Workshop, cases: int | None, seed: int) -> dict[str, Callable[[], Outcome]]:
+    checks: dict[str, Callable[[], Outcome]] = {}
+    for engine, usual in CASES.items():
+        checks[engine] = partial(check_random_cases, workshop, engine, cases or usual, seed)
+        checks[f"{engine}-run"] = partial(check_runs, workshop, engine)
+    checks["flink-partitions"] = partial(check_partitions, workshop, cases or 60, seed)
+    checks["spark-cluster"] = partial(check_spark_cluster, workshop)
+    return checks
+
+
+def main() -> int:
+    known = list(checks_of(Workshop(Path(), Path()), None, 0))
+    parser = argparse.ArgumentParser(prog="./dev conformance", description=__doc__, epilog=", ".join(known))
+    parser.add_argument("names", nargs="*", default=known)
+    parser.add_argument("--cases", type=int, help="random cases for each check")
+    parser.add_argument("--seed", type=int, default=1, help="of the first case")
+    parser.add_argument("--binary", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--folder", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(known):
+        parser.error(f"no such check: {', '.join(sorted(unknown))}")
+
+    checks = checks_of(Workshop(arguments.binary, arguments.folder), arguments.cases, arguments.seed)
+    print("| Check | Agree | Differ | Known faults of the engine |\n|---|---|---|---|")
+    differences = []
+    for name in arguments.names:
+        outcome = checks[name]()
+        faults = "; ".join(f"{count}: {fault}" for fault, count in Counter(outcome.faults).items()) or "0"
+        print(f"| {name} | {outcome.agreed} | {len(outcome.differences)} | {faults} |", flush=True)
+        differences += outcome.differences
+    for difference in differences:
+        print(difference, file=sys.stderr)
+    return 1 if differences else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
