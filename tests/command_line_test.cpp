@@ -37,7 +37,7 @@ TEST_CASE("the manual lists every flag, engine and function as the tool does") {
   CHECK(manual("flags.md") == box.shell("windowcli generate markdown").out);
 }
 
-// A comment "plot: INPUT SETTINGS" stands above each picture. UPDATE_PLOTS=1 ./dev test draws them again.
+// A comment "plot: INPUT SETTINGS" stands above each picture. UPDATE_GOLDEN=1 ./dev test draws them again.
 TEST_CASE("the pictures in the manual are what plot draws") {
   constexpr std::string_view kMark = "<!-- plot: ";
   int pictures = 0;
@@ -53,7 +53,7 @@ TEST_CASE("the pictures in the manual are what plot draws") {
       const std::string drawn =
           box.shell("ln -s \"$ROOT/testdata\"; windowcli plot -o - " + between(kMark, "-->")).out;
       const std::string picture = path.substr(0, path.rfind('/') + 1) + between("](", ")");
-      if (std::getenv("UPDATE_PLOTS") != nullptr) write_file(picture, drawn);
+      if (std::getenv("UPDATE_GOLDEN") != nullptr) write_file(picture, drawn);
       CAPTURE(picture);
       CHECK((read_file(picture) == drawn));
     }

@@ -85,7 +85,8 @@ Options parse_options(const Command& command, const Names& arguments) {
     const std::string_view problem = error.what();
     const std::string_view name = problem.substr(0, problem.find(':'));
     if (contains(problem, "missing")) fail("{} needs a value. See windowcli {} --help", name, command.name);
-    if (contains(problem, "override")) fail("--{} is a switch, and takes no value", problem.substr(0, problem.find(' ')));
+    if (contains(problem, "override"))
+      fail("--{} is a switch, and takes no value", problem.substr(0, problem.find(' ')));
     fail("{}. See windowcli {} --help", printable(problem), command.name);
   }
 

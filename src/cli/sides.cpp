@@ -83,7 +83,9 @@ std::string shell_word(const std::string& value) {
   if (!value.empty() && std::all_of(value.begin(), value.end(), is_plain)) return value;
   if (printable(value) != value)
     return fmt::format("$'{}'", printable(replace_all(replace_all(value, "\\", "\\\\"), "'", "\\'")));
-  if (contains(value, '\'') && value.find_first_of("\"$`\\!") == std::string::npos) return '"' + value + '"';
+  // The "$." of a JSON path means nothing to a shell.
+  const bool expands = replace_all(value, "$.", "").find_first_of("\"$`\\!") != std::string::npos;
+  if (contains(value, '\'') && !expands) return '"' + value + '"';
   return fmt::format("'{}'", replace_all(value, "'", "'\\''"));
 }
 

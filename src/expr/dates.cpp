@@ -305,13 +305,13 @@ std::vector<Function> date_part_functions() {
       {"minute", "time", "From 0 to 59.", [](C c) { return of_time(c, 60 * kMicrosPerSecond, 60); }},
       {"second", "time", "From 0 to 59.", [](C c) { return of_time(c, kMicrosPerSecond, 60); }},
       {"date_part datepart", "field, time", "One field. Also extract(HOUR FROM time).", date_part},
-      };
+  };
 }
 
 std::vector<Function> date_functions() {
   using C = const Call&;
   return {
-      {"make_date",  "year, month, day", "That date, or NULL.", make_date},
+      {"make_date", "year, month, day", "That date, or NULL.", make_date},
       {"date_add dateadd", "date, days", "That many days later.",
        [](C c) {
          return shifted_date(c, 0, c.whole(1), {"", 0, kMicrosPerDay});

@@ -24,13 +24,11 @@ size_t Function::most_arguments() const {
 
 const std::vector<FunctionGroup>& function_groups() {
   static const std::vector<FunctionGroup> groups = {
-      {"NULL and choice", logic_functions()},
-      {"Arithmetic", arithmetic_functions()},
-      {"Numbers", math_functions()},
-      {"Text", string_functions()},
-      {"Searching", search_functions()}, {"Arrays", array_functions()}, {"Patterns", pattern_functions()}, {"Parts of dates", date_part_functions()},
-      {"Dates and times", date_functions()},
-      {"JSON", json_functions()},
+      {"NULL and choice", logic_functions()}, {"Arithmetic", arithmetic_functions()},
+      {"Numbers", math_functions()},          {"Text", string_functions()},
+      {"Searching", search_functions()},      {"Arrays", array_functions()},
+      {"Patterns", pattern_functions()},      {"Parts of dates", date_part_functions()},
+      {"Dates and times", date_functions()},  {"JSON", json_functions()},
   };
   return groups;
 }

@@ -311,7 +311,7 @@ std::vector<Function> string_functions() {
              kText, [](Text s, Text from, Text to) { return translate(s, from, to); }, c.text(0), c.text(1),
              c.text(2));
        }},
-      };
+  };
 }
 
 std::vector<Function> search_functions() {
@@ -350,7 +350,7 @@ std::vector<Function> search_functions() {
              kText, [](Text s, Text delimiter, int64_t n) { return substring_index(s, delimiter, n); },
              c.text(0), c.text(1), c.whole(2));
        }},
-      };
+  };
 }
 
 std::vector<Function> array_functions() {

@@ -61,12 +61,16 @@ size_t ColumnReader::read_leading_digits(const TextColumn& cells, Column& column
 
 std::string ColumnReader::why_not_a_value(std::string_view cell) const {
   if (!reading_.type.is_number()) {
-    return fmt::format("{} is not a {} like the other cells. Mend it, or give --time-format", quote(cell), reading_.type.name());
+    return fmt::format("{} is not a {} like the other cells. Mend it, or give --time-format", quote(cell),
+                       reading_.type.name());
   }
   if (read_number(cell, reading_.decimal_mark))
-    return fmt::format("{} is too large, or not written like the other numbers. Mend it, or leave it empty", quote(cell));
+    return fmt::format("{} is too large, or not written like the other numbers. Mend it, or leave it empty",
+                       quote(cell));
   if (read_number(cell, reading_.decimal_mark == '.' ? ',' : '.'))
-    return fmt::format("{} is not a number with the decimal mark of the other cells. Mend it, or give --decimal", quote(cell));
+    return fmt::format(
+        "{} is not a number with the decimal mark of the other cells. Mend it, or give --decimal",
+        quote(cell));
   return fmt::format("{} is not a number. Mend it, or leave it empty", quote(cell));
 }
 
@@ -90,7 +94,7 @@ Column ColumnReader::read_each(const TextColumn& cells, std::span<const int64_t>
     column.states()[row] = State::Null;
     if (is_null) continue;
     reject(cell, row, lines[row], why_not_a_value(cell), faults);
-}
+  }
   return column;
 }
 

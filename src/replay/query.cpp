@@ -137,7 +137,9 @@ class Query::Binder {
       const size_t begin = is_column(item) ? 0 : after_name(item);
       const NodePtr value = term("--key", item, begin);
       const std::string_view name = trim(begin == 0 ? item : std::string_view(item).substr(0, begin - 1));
-      query_.keys.push_back({std::string(name), use(value, value->form != Node::Form::Column)});
+      const bool is_plain_column = value->form == Node::Form::Column;
+      const bool is_backquoted = is_plain_column && begin == 0 && name.starts_with('`');
+      query_.keys.push_back({is_backquoted ? value->text : std::string(name), use(value, !is_plain_column)});
     }
   }
 

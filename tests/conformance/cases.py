@@ -10,7 +10,7 @@ from random import Random
 
 Row = dict[str, str | int | float | None]
 
-ODD_NAME = "it's \"odd\" `${x}`; --"
+ODD_NAME = 'it\'s "odd" `${x}`; --'
 ODD_TEXT = "o'b\"\\n ${x} {{y}}; é"
 ODD_COLUMN = "`" + ODD_NAME.replace("`", "``") + "`"
 ODD_LITERAL = "'" + ODD_TEXT.replace("\\", "\\\\").replace("'", "\\'") + "'"
@@ -105,8 +105,12 @@ def draw_rows(random: Random, clock: Clock, start: int, batches: int) -> list[Ro
                 {
                     "id": random.randint(1, 2),
                     "event_time": clock.time(steps),
-                    "mark": None if rows and random.random() < 0.3 else clock.time(now - random.randint(0, 6)),
-                    "city": None if rows and random.random() < 0.1 else random.choice(["Oslo", "Rome", "Nice"]),
+                    "mark": None
+                    if rows and random.random() < 0.3
+                    else clock.time(now - random.randint(0, 6)),
+                    "city": None
+                    if rows and random.random() < 0.1
+                    else random.choice(["Oslo", "Rome", "Nice"]),
                     "value": None if rows and random.random() < 0.15 else random.randint(-3, 9),
                     "price": random.randint(1, 99) / 10,
                     "ok": random.choice(["true", "false"]),
@@ -155,7 +159,12 @@ def draw_timing(random: Random, engine: str, clock: Clock, is_session: bool) -> 
     if random.random() < 0.25:
         return [*flags, "--exactly-once", *maybe("--shift", 0, 5)]
     cutoff = maybe("--cutoff", -2, 8)
-    return flags + maybe("--delay", 0, 14) + cutoff + ["--no-keep-results"] * bool(cutoff and random.random() < 0.3)
+    return (
+        flags
+        + maybe("--delay", 0, 14)
+        + cutoff
+        + ["--no-keep-results"] * bool(cutoff and random.random() < 0.3)
+    )
 
 
 def draw_values(random: Random) -> list[str]:
@@ -174,11 +183,15 @@ def draw_values(random: Random) -> list[str]:
 def draw_case(engine: str, seed: int) -> Case:
     random = Random(f"{engine} {seed}")
     is_pathway = engine.startswith("pathway")
-    clock = Clock(random.choice(["whole", "whole", "iso", "utc", "seconds", "micros"] + ["decimal"] * is_pathway))
+    clock = Clock(
+        random.choice(["whole", "whole", "iso", "utc", "seconds", "micros"] + ["decimal"] * is_pathway)
+    )
     window = draw_window(random, engine, clock)
     timing = draw_timing(random, engine, clock, window[0] == "--session")
     # Flink's known faults near 0 would crowd out all else.
-    start = random.randint(25, 60) if engine == "flink-sql" and random.random() < 0.9 else random.randint(-15, 15)
+    start = (
+        random.randint(25, 60) if engine == "flink-sql" and random.random() < 0.9 else random.randint(-15, 15)
+    )
     rows = draw_rows(random, clock, start, random.randint(2, 6 if engine == "spark" else 12))
     if is_pathway and random.random() < 0.2:
         rows = with_corrections(random, rows)

@@ -13,7 +13,12 @@ END_OF_INPUT = "18446744073709551614"
 def write_case(folder: Path, seed: int) -> list[str]:
     """Writes the table, and the settings for the job. Returns those for the replay."""
     random = Random(seed)
-    partitions, size, lag, cutoff = random.randint(2, 4), random.randint(2, 9), random.randint(0, 3), random.choice([0, 4])
+    partitions, size, lag, cutoff = (
+        random.randint(2, 4),
+        random.randint(2, 9),
+        random.randint(0, 3),
+        random.choice([0, 4]),
+    )
     idle_timeout = random.choice([0, random.randint(1, 8), random.randint(1, 8)])
     senders = partitions - (random.random() < 0.2)
     times = [random.randint(0, 15) for _ in range(senders)]
@@ -33,21 +38,44 @@ def write_case(folder: Path, seed: int) -> list[str]:
 def check_partitions(workshop: Workshop, wanted: int, first_seed: int) -> Outcome:
     jars = package_folder(workshop.environment("flink-sql"), "pyflink") / "lib/*"
     classes = workshop.fresh("partitions-job")
-    subprocess.run(["javac", "-Xlint:all,-path,-serial,-classfile", "-Werror", "-proc:none", "-cp", jars, "-d", classes, JOB], check=True)
+    subprocess.run(
+        [
+            "javac",
+            "-Xlint:all,-path,-serial,-classfile",
+            "-Werror",
+            "-proc:none",
+            "-cp",
+            jars,
+            "-d",
+            classes,
+            JOB,
+        ],
+        check=True,
+    )
     folders = {seed: workshop.fresh(f"partitions-{seed}") for seed in range(first_seed, first_seed + wanted)}
     cases = {folder: write_case(folder, seed) for seed, folder in folders.items()}
     with (workshop.folder / "partitions.log").open("w") as log:
-        subprocess.run(["java", "-cp", f"{jars}:{classes}", JOB.stem, *cases], stdout=log, stderr=log, check=True)
+        subprocess.run(
+            ["java", "-cp", f"{jars}:{classes}", JOB.stem, *cases], stdout=log, stderr=log, check=True
+        )
 
     outcome = Outcome()
     for folder, flags in cases.items():
-        replay = workshop.windowcli("replay", folder / "input.csv", *flags, "--print", "firings", "--format", "csv")
+        replay = workshop.windowcli(
+            "replay", folder / "input.csv", *flags, "--print", "firings", "--format", "csv"
+        )
         replayed = {line.rsplit(",", 2)[0] for line in replay.stdout.splitlines()[1:]}
         fired = set((folder / "firings.csv").read_text().splitlines())
         if fired and replayed == fired:
             outcome.agreed += 1
-        elif "--idle-timeout" in flags and fired == {line for line in replayed if not line.endswith(END_OF_INPUT)}:
-            outcome.faults.append("agrees until the end of input, but does not flush a source that it has marked idle")
+        elif "--idle-timeout" in flags and fired == {
+            line for line in replayed if not line.endswith(END_OF_INPUT)
+        }:
+            outcome.faults.append(
+                "agrees until the end of input, but does not flush a source that it has marked idle"
+            )
         else:
-            outcome.differences.append(f"{folder}: only Flink: {fired - replayed}; only the replay: {replayed - fired}")
+            outcome.differences.append(
+                f"{folder}: only Flink: {fired - replayed}; only the replay: {replayed - fired}"
+            )
     return outcome

@@ -58,7 +58,9 @@ def check_random_cases(workshop: Workshop, engine: str, wanted: int, first_seed:
         assert worker.stdin and worker.stdout
         for seed in range(first_seed, first_seed + 2 * wanted):
             case = draw_case(engine, seed)
-            table = case.write(workshop.fresh(f"{engine}-{seed}") / ("input.jsonl" if seed % 4 == 0 else "input.csv"))
+            table = case.write(
+                workshop.fresh(f"{engine}-{seed}") / ("input.jsonl" if seed % 4 == 0 else "input.csv")
+            )
             project = workshop.export(table, case.flags)
             print(project, file=worker.stdin, flush=True)
             if worker.stdout.readline() == "done\n":

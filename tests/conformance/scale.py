@@ -30,7 +30,9 @@ def rows_of(paths: Iterator[Path] | list[Path], has_header: bool) -> list[list[s
     return rows
 
 
-def add_verdict(outcome: Outcome, workshop: Workshop, table: Path, flags: list[str], rows: list[list[str]]) -> None:
+def add_verdict(
+    outcome: Outcome, workshop: Workshop, table: Path, flags: list[str], rows: list[list[str]]
+) -> None:
     replayed = table.with_name("replayed.csv")
     workshop.windowcli("replay", table, *flags, "-o", replayed)
     expected = table.with_name("from-engine.csv")
@@ -92,7 +94,9 @@ def spark_cluster(environment: Path, folder: Path) -> Iterator[str]:
         for name, (main_class, *arguments) in daemons.items():
             log = running.enter_context((folder / f"{name}.log").open("w"))
             command = ["spark-class", main_class, "--host", "127.0.0.1", "--webui-port", "0", *arguments]
-            daemon = running.enter_context(subprocess.Popen(command, env=activated(environment), stdout=log, stderr=log))
+            daemon = running.enter_context(
+                subprocess.Popen(command, env=activated(environment), stdout=log, stderr=log)
+            )
             running.callback(daemon.terminate)
         deadline = time.monotonic() + 120
         while (folder / "master.log").read_text().count("Registering worker") < 2:
@@ -132,7 +136,9 @@ def check_spark_cluster(workshop: Workshop) -> Outcome:
             launch([*submit, "run.py", folder / "data", folder / "output"], environment, project)
 
     outcome = Outcome()
-    add_verdict(outcome, workshop, folder / "all.csv", flags, rows_of(folder.glob("output/batch=*/*.csv"), True))
+    add_verdict(
+        outcome, workshop, folder / "all.csv", flags, rows_of(folder.glob("output/batch=*/*.csv"), True)
+    )
     if workshop.windowcli("replay", folder / "all.csv", *flags, "--fail-on-drop").returncode != 1:
         outcome.differences.append("no row was late, so the watermark was not put to the test")
     for name in ("worker-1", "worker-2"):

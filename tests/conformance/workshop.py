@@ -38,7 +38,9 @@ class Workshop:
 
     def difference(self, table: Path, flags: list[str], expected: Path) -> str:
         """Empty if the replay agrees with what the engine wrote."""
-        compared = self.windowcli("replay", table, *flags, "--quiet", "--expect", expected, "--tolerance", "1e-9")
+        compared = self.windowcli(
+            "replay", table, *flags, "--quiet", "--expect", expected, "--tolerance", "1e-9"
+        )
         return "" if compared.returncode == 0 else compared.stderr
 
     def environment(self, engine: str) -> Path:
@@ -52,13 +54,19 @@ class Workshop:
         if not installed.exists() or installed.read_text() != wanted.read_text():
             print(f"installing {engine} into {folder}", file=sys.stderr)
             subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-            subprocess.run([folder / "bin/pip", "install", "-q", "--disable-pip-version-check", "-r", wanted], check=True)
+            subprocess.run(
+                [folder / "bin/pip", "install", "-q", "--disable-pip-version-check", "-r", wanted], check=True
+            )
             shutil.copy(wanted, installed)
         return folder
 
 
 def activated(environment: Path) -> dict[str, str]:
-    return {**os.environ, "PATH": f"{environment / 'bin'}:{os.environ['PATH']}", "SPARK_LOCAL_IP": "127.0.0.1"}
+    return {
+        **os.environ,
+        "PATH": f"{environment / 'bin'}:{os.environ['PATH']}",
+        "SPARK_LOCAL_IP": "127.0.0.1",
+    }
 
 
 def package_folder(environment: Path, name: str) -> Path:

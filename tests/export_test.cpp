@@ -1,0 +1,73 @@
+// What export writes. Whether the engines agree with it is for ./dev conformance.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "base/text.h"
+#include "support/sandbox.h"
+
+namespace windowcli::testing {
+namespace {
+
+constexpr std::string_view kValues =
+    R"(--key city --where "city <> 'o\\'b\"\\\\ {{x}};' AND coalesce(items, 1) > 0" --agg 'orders=count()' )"
+    R"sh(--agg 'most=max(items)' --agg "net=sum(\`it's \"net\" \`\`\${x}\`\`\`)")sh";
+
+constexpr std::string_view kExport = "windowcli export \"$ROOT/testdata/logs.md\" --tumbling 10 ";
+
+}  // namespace
+
+// UPDATE_GOLDEN=1 ./dev test writes them again.
+TEST_CASE("each engine's project is the one in testdata/exports") {
+  for (const auto& [engine, settings] :
+       {std::pair<std::string, std::string>("pathway", "--sliding 2m,1m --delay 30s --cutoff 10s"),
+        {"spark", "--tumbling 1m --lag 30s"},
+        {"flink-sql", "--session 1m --lag 30s"}}) {
+    const Sandbox box;
+    const Outcome exported = box.shell(fmt::format(
+        R"(cp "$ROOT/testdata/exports/orders.csv" . && windowcli export orders.csv --engine {0} {1} {2} -o {0})",
+        engine, settings, kValues));
+    INFO(engine, exported.err);
+    REQUIRE(exported.status == 0);
+    const std::string golden = "\"$ROOT/testdata/exports/" + engine + '"';
+    if (std::getenv("UPDATE_GOLDEN") != nullptr)
+      box.shell(fmt::format("rm -rf {0}; cp -r {1} {0}", golden, engine));
+    const Outcome difference = box.shell(fmt::format("diff -ru {} {}", golden, engine));
+    INFO(difference.out, difference.err);
+    CHECK(difference.status == 0);
+  }
+}
+
+TEST_CASE("the commands in a project's README run as they are written") {
+  const Sandbox box;
+  const Outcome outcome = box.shell(fmt::format(
+      R"(set -e; cp "$ROOT/testdata/exports/orders.csv" 'my orders.csv'
+         windowcli export 'my orders.csv' --tumbling 1m {0} -o 'a job'
+         windowcli replay 'my orders.csv' --tumbling 1m {0} -o 'a job/table.csv'
+         windowcli replay 'my orders.csv' --tumbling 1m {0} --stream -o 'a job/stream.csv'
+         grep -e --expect 'a job/README.md' >compare.sh; . ./compare.sh; wc -l <compare.sh)",
+      kValues));
+  INFO(outcome.err);
+  CHECK(outcome.status == 0);
+  CHECK(outcome.out == "2\n");
+}
+
+TEST_CASE("a project is written whole or not at all, and never over a user's files") {
+  const Sandbox box;
+  REQUIRE(box.shell("mkdir mine empty; echo precious >mine/job.py; echo precious >file").status == 0);
+  for (const std::string taken : {"mine", "file"})
+    CHECK(box.shell(fmt::format("{} -o {}", kExport, taken)).is_refusal_with({taken}));
+  CHECK(box.read("mine/job.py") == "precious\n");
+  CHECK(box.read("file") == "precious\n");
+
+  CHECK(box.shell("{ echo event_time; seq 100000; echo soon; } | windowcli export --tumbling 10 -o bad")
+            .is_refusal_with({"soon"}));
+  CHECK(box.shell(fmt::format("trap '' XFSZ; ulimit -f 1; {} -o full", kExport)).status == 2);
+  CHECK(box.shell("ls -A . | grep -c -e bad -e full").out == "0\n");
+
+  CHECK(box.shell(fmt::format("{} -o empty/", kExport)).status == 0);
+  CHECK(contains(box.read("empty/job.py"), "tumbling"));
+}
+
+}  // namespace windowcli::testing
