@@ -1,4 +1,4 @@
-"""Holds the replay's partitions and idleness to a real Flink job, whose source has a split for each partition."""
+"""Holds the replay's partitions and idleness to a real Flink job, with a split for each partition."""
 
 import subprocess
 from pathlib import Path

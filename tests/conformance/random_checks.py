@@ -41,7 +41,7 @@ def known_fault(workshop: Workshop, case: Case, table: Path, stream: Path) -> st
 
 
 def check_random_cases(workshop: Workshop, engine: str, wanted: int, first_seed: int) -> Outcome:
-    """Goes on until `wanted` cases have agreed or differed. Those that meet a known fault are counted apart."""
+    """Goes on until `wanted` cases have agreed or differed. Known faults are counted apart."""
     environment = workshop.environment(engine)
     outcome = Outcome()
     with (

@@ -114,7 +114,7 @@ def traffic(random: Random, first: int, end: int) -> Iterator[str]:
 
 
 def check_spark_cluster(workshop: Workshop) -> Outcome:
-    """Ten million rows in two runs. They are cut just after a window closes, so the second has rows to drop."""
+    """Ten million rows in two runs. The cut is just after a window closes, so the second drops some."""
     cuts = [[0, 2_500_000, 5_021_500], [5_021_500, 7_500_000, 10_000_000]]
     flags = ["--engine", "spark", "--tumbling", "60000", "--lag", "1000", "--batch", str(cuts[0][-1])]
     flags += ["--key", "key", "--agg", "n=count()", "--agg", "total=sum(value)"]

@@ -1,6 +1,7 @@
 """Runs check.py of each project named on standard input, inside an engine's own environment.
 
-Starting an engine takes longer than a check, so one start serves them all. Each gets a line: "done" or "failed".
+Starting an engine takes longer than a check, so one start serves them all.
+Each is answered with a line: "done" or "failed".
 """
 
 import os
