@@ -1,13 +1,9 @@
 #include "window/pane.h"
 
-#include <bit>
-
 namespace windowcli {
 namespace {
 
 constexpr size_t kFewestIndexed = 8;
-constexpr size_t kSmallIndex = 4096;
-constexpr size_t kPositionsPerEntry = 4;
 
 }  // namespace
 
@@ -22,48 +18,40 @@ void Pane::clear(Stage& stage) {
   }
   entries_.clear();
   index_.reset();
+  index_size_ = 0;
 }
 
 Slot Pane::find_or_add(KeyId key, Stage& stage) {
-  if (const Slot slot = find(key); slot != kNoSlot) return slot;
+  if (size() >= kFewestIndexed && size() * 2 >= index_size_) grow_index();
+  Entry* place = nullptr;
+  if (index_) {
+    place = &place_of(key);
+    if (place->key == key) return place->slot;
+  } else {
+    for (const Entry& entry : entries_) {
+      if (entry.key == key) return entry.slot;
+    }
+  }
   const Entry entry{key, stage.aggregates.allocate()};
   stage.keys.hold(key);
   entries_.push_back(entry);
-  if (size() >= kFewestIndexed && std::has_single_bit(size())) {
-    rebuild_index();
-  } else if (index_) {
-    enter(entry);
-  }
+  if (place != nullptr) *place = entry;
   return entry.slot;
 }
 
-Slot Pane::find(KeyId key) const {
-  if (!index_) {
-    const auto* found = std::find_if(begin(), end(), [key](const Entry& entry) { return entry.key == key; });
-    return found == end() ? kNoSlot : found->slot;
+Pane::Entry& Pane::place_of(KeyId key) {
+  // Each key has a stride of its own, since runs of consecutive ids would make a stride of 1 crawl.
+  const size_t stride = (key * 0x9E3779B97F4A7C15U) >> 32 | 1;
+  for (size_t position = key;; position += stride) {
+    Entry& entry = index_[position & (index_size_ - 1)];
+    if (entry.key == key || entry.key == kNoKey) return entry;
   }
-  if (key < index_->by_key.size()) return index_->by_key[key];
-  const auto found = index_->beyond.find(key);
-  return found == index_->beyond.end() ? kNoSlot : found->second;
 }
 
-void Pane::enter(const Entry& entry) {
-  (entry.key < index_->by_key.size() ? index_->by_key[entry.key] : index_->beyond[entry.key]) = entry.slot;
-}
-
-void Pane::rebuild_index() {
-  size_t largest_key = 0;
-  for (const Entry& entry : entries_) largest_key = std::max<size_t>(largest_key, entry.key);
-  const size_t positions = std::min(largest_key + 1 + size(),
-                                    std::min(size() * size(), kSmallIndex) + kPositionsPerEntry * size());
-  if (index_ && index_->beyond.empty() && positions >= index_->by_key.size()) {
-    index_->by_key.resize(positions, kNoSlot);
-    return enter(entries_.back());
-  }
-  index_ = std::make_unique<Index>();
-  index_->by_key.assign(positions, kNoSlot);
-  if (positions <= largest_key) index_->beyond.reserve(size() * 7 / 4);  // just short of doubling the table
-  for (const Entry& entry : entries_) enter(entry);
+void Pane::grow_index() {
+  index_size_ = size() * 4;
+  index_ = std::make_unique<Entry[]>(index_size_);
+  for (const Entry& entry : entries_) place_of(entry.key) = entry;
 }
 
 }  // namespace windowcli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
 #include "window/stage.h"
@@ -11,22 +10,20 @@ namespace windowcli {
 // until clear().
 class Pane {
  public:
+  static constexpr KeyId kNoKey = ~KeyId{0};
+
   struct Entry {
-    KeyId key;
-    Slot slot;
+    KeyId key = kNoKey;
+    Slot slot = 0;
   };
 
-  static constexpr Slot kNoSlot = ~Slot{0};
-
-  // For most of the keys. It lasts until a key is added.
-  std::span<const Slot> slots_by_key() const {
-    return index_ ? std::span<const Slot>(index_->by_key) : std::span<const Slot>();
-  }
+  // Where most keys are found at the first look: at `key & (size - 1)`. It lasts until a key is added.
+  std::span<const Entry> index() const { return {index_.get(), index_size_}; }
   // Adds the key if it is new.
   Slot slot_of(KeyId key, Stage& stage) {
-    if (index_ && key < index_->by_key.size()) {
-      if (const Slot slot = index_->by_key[key]; slot != kNoSlot) [[likely]]
-        return slot;
+    if (index_) {
+      if (const Entry& entry = index_[key & (index_size_ - 1)]; entry.key == key) [[likely]]
+        return entry.slot;
     }
     return find_or_add(key, stage);
   }
@@ -40,20 +37,16 @@ class Pane {
   auto end() const { return entries_.end(); }
 
  private:
-  // Ids are small and mostly dense, so most are found by position. The array is kept in proportion to the
-  // pane.
-  struct Index {
-    std::vector<Slot> by_key;
-    absl::flat_hash_map<KeyId, Slot> beyond;
-  };
-
   Slot find_or_add(KeyId key, Stage& stage);
-  Slot find(KeyId key) const;
-  void enter(const Entry& entry);
-  void rebuild_index();
+  // The key's place in the index, or the free one that it would take.
+  Entry& place_of(KeyId key);
+  void grow_index();
 
   absl::InlinedVector<Entry, 2> entries_;
-  std::unique_ptr<Index> index_;  // none while a search of the entries is quicker
+  // A hash table that is at most half full; none while a search of the entries is quicker. Ids are small and
+  // mostly dense, so an id is its own first hash.
+  std::unique_ptr<Entry[]> index_;
+  size_t index_size_ = 0;
 };
 
 }  // namespace windowcli

@@ -11,9 +11,10 @@ bool SlicedWindows::suits(const Rules& rules) {
 }
 
 WindowStore::Run SlicedWindows::add_run(const Block& block, const KeyId* keys, size_t begin, size_t end) {
-  if (recent_ == nullptr || grid_.refuses_recent_times(stage_.clock.now())) return {begin};
+  if (recent_ == nullptr || recent_->index().empty() || grid_.refuses_recent_times(stage_.clock.now()))
+    return {begin};
   const auto [from, through] = grid_.recent_times();
-  const std::span<const Slot> slots = recent_->slots_by_key();
+  const std::span<const Pane::Entry> index = recent_->index();
   const std::span<Addition> additions = stage_.aggregates.room();
   const Tick* times = block.times.data();
   const Tick* stamps = block.stamps.data();
@@ -26,8 +27,9 @@ WindowStore::Run SlicedWindows::add_run(const Block& block, const KeyId* keys, s
     const size_t row = run.end;
     const KeyId key = keys[row - begin];
     if (stamps[row] != stamp || times[row] < from || times[row] > through || roles[row] != Role::Add) break;
-    if (key >= slots.size() || slots[key] == Pane::kNoSlot) break;
-    additions[added++] = {slots[key], static_cast<uint32_t>(row)};
+    const Pane::Entry& entry = index[key & (index.size() - 1)];
+    if (entry.key != key) break;
+    additions[added++] = {entry.slot, static_cast<uint32_t>(row)};
     run.latest = times[row] > latest_time ? row : run.latest;
     latest_time = std::max(latest_time, times[row]);
   }

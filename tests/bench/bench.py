@@ -165,6 +165,19 @@ def where(bench: Bench) -> Line:
     )
 
 
+def partitions(bench: Bench) -> Line:
+    """The keys stand in for partitions."""
+    settings = f"--engine flink --tumbling 60000 --lag {PATIENCE} --partition key --idle-timeout {PATIENCE}"
+    few, many, ratio = bench.in_turn(
+        bench.ours(Input(keys=4), settings), bench.ours(Input(keys=4000), settings)
+    )
+    return Line(
+        f"4,000 take {ratio:.2f} times the time of 4 ({many:.3f} s; {few:.3f} s)",
+        "at most 1.25 times",
+        ratio <= 1.25,
+    )
+
+
 def engine(name: str, setting: str) -> Workload:
     return against("duckdb", "table", f"{TABLE} --engine {name} --{setting} {PATIENCE} --flush")
 
@@ -200,6 +213,7 @@ GROUPS: dict[str, dict[str, Workload]] = {
         "one-row-batches": against("duckdb", "table", f"{TABLE} --batch 1 --cutoff {PATIENCE}"),
         "pipe": against("duckdb", "table", TABLE, piped=True),
         "where": where,
+        "partitions": partitions,
     },
     "cliffs": {
         "one-session": cliff("--session 5000"),

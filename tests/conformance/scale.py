@@ -1,6 +1,7 @@
 """Starts exported jobs as their READMEs say, with each engine's own launcher."""
 
 import csv
+import json
 import socket
 import subprocess
 import sys
@@ -56,8 +57,10 @@ def run_project(engine: str, environment: Path, project: Path, data: Path) -> li
     spawn = ["pathway", "spawn", "--processes", "2", "--first-port", str(free_port())]
     launch([*spawn, "python", "run.py", data, output], environment, project)
     table: Counter[tuple[str, ...]] = Counter()
-    for *row, _, diff in rows_of([output], has_header=True):
-        table[tuple(row)] += int(diff)
+    for line in output.read_text().splitlines():
+        change = json.loads(line)
+        values = [value for name, value in change.items() if name not in ("time", "diff")]
+        table[tuple("" if value is None else str(value) for value in values)] += change["diff"]
     return [list(row) for row in table.elements()]
 
 

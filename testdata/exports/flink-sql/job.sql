@@ -1,5 +1,4 @@
 -- The windowing. It knows nothing of where the rows of `events` come from.
-CREATE TEMPORARY VIEW windowed AS
 WITH kept AS (
   SELECT *
   FROM events

@@ -1,4 +1,4 @@
--- The results as windowcli writes them.
+-- The results as windowcli writes them. `windowed` is the query of job.sql.
 CREATE TEMPORARY VIEW results AS
 SELECT
   window_time,

@@ -13,14 +13,20 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
+def statements(file: str) -> list[str]:
+    return (HERE / file).read_text("utf-8").split(";\n")[:-1]
+
+
 def define_job(source_file: str, path: str) -> TableEnvironment:
     """Defines the view `results` over the data at this path."""
     tables = TableEnvironment.create(EnvironmentSettings.in_streaming_mode())
     tables.get_config().set("table.local-time-zone", "UTC")
-    script = "".join((HERE / name).read_text("utf-8") for name in (source_file, "job.sql", "results.sql"))
-    source, *views, _ = script.split(";\n")
-    for statement in (source, f"ALTER TABLE source SET ('path' = {literal(path)})", *views):
+    source, events = statements(source_file)
+    for statement in (source, f"ALTER TABLE source SET ('path' = {literal(path)})", events):
         tables.execute_sql(statement)
+    # Not CREATE VIEW, which loses the brackets around the keys of a session.
+    tables.create_temporary_view("windowed", tables.sql_query(*statements("job.sql")))
+    tables.execute_sql(*statements("results.sql"))
     return tables
 
 

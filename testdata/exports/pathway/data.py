@@ -3,7 +3,6 @@
 import csv
 import json
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any, NamedTuple
 
 import pathway as pw
@@ -73,13 +72,6 @@ def cells_of(line: str) -> dict[str, str | None] | None:
 def iso(time: Any) -> str:
     whole, _, fraction = str(time.isoformat()).partition(".")
     return f"{whole}.{fraction}".rstrip("0").rstrip(".") + "Z"
-
-
-def text_of(value: Any) -> str:
-    """Pathway itself would write NULL as the word None."""
-    if isinstance(value, datetime):
-        return iso(value)
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def bound(value: Any) -> str:

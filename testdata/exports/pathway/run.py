@@ -1,4 +1,4 @@
-"""Runs the job over the full data, and writes its update stream as CSV."""
+"""Runs the job over the full data, and writes its update stream as JSON Lines."""
 
 import argparse
 from typing import Any
@@ -17,7 +17,7 @@ def parse(line: str) -> tuple[Any, ...] | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("input", help="a file, a folder or a pattern")
-    parser.add_argument("output", help="a CSV file")
+    parser.add_argument("output", help="a file")
     parser.add_argument("--mode", choices=["static", "streaming"], default="static")
     arguments = parser.parse_args()
 
@@ -27,9 +27,8 @@ def main() -> None:
     events = rows.select(
         **{name: pw.declare_type(types[name], rows["values"][i]) for i, name in enumerate(data.COLUMNS)}
     )
-    results = data.presented(job.windowed(events))
-    texts = {name: pw.apply_with_type(data.text_of, str, results[name]) for name in results.column_names()}
-    pw.io.csv.write(results.select(**texts), arguments.output)
+    # Not CSV, in which Pathway writes NULL as a word, and some versions put backslashes before quotes.
+    pw.io.jsonlines.write(data.presented(job.windowed(events)), arguments.output)
     pw.run(monitoring_level=pw.MonitoringLevel.NONE)
 
 
