@@ -14,7 +14,7 @@ struct Guesses {
   bool are_complete = false;                // every row has been seen
   bool rows_are_in_order = true;            // by processing time
   bool first_rows_show_all_partitions = true;
-  std::optional<Names> partitions;  // once all rows have been looked at for them
+  std::optional<Names> partitions;  // of the first rows, or of all
 
   void merge(const Guesses& later);
 };

@@ -13,6 +13,7 @@ namespace {
 
 // Enough to make a wrong guess rare, and too few to delay the start.
 constexpr size_t kSampleRows = 500;
+constexpr int kChunksWithNoNewPartition = 3;
 
 class Run {
  public:
@@ -66,23 +67,25 @@ class Run {
     if (is_json_) survey_.discover_fields(*live_chunk_, guesses_);
   }
 
-  // Gives the job the partitions of the rows that are not bad. False if that took the whole pass.
-  bool find_partitions(TableReader& table, Job& job) {
+  // The partitions of the rows that are not bad: of all, or as a guess, until no more seem to come.
+  Names find_partitions(TableReader& table, const Job& job) const {
     const auto parse = [&](const Chunk& chunk) {
       return job.parse(table.format().split(chunk, job.query().wanted)).block;
     };
-    if (guesses_.partitions) {
-      job.partitions().add(*guesses_.partitions);
-    } else if (guesses_.first_rows_show_all_partitions && guesses_.rows_are_in_order) {
-      if (table.peek()) job.partitions().identify(parse(*table.peek())->partition_names);
+    Partitions found;
+    if (guesses_.first_rows_show_all_partitions && guesses_.rows_are_in_order) {
+      std::optional<Chunk> chunk;
+      for (int quiet = 0; quiet < kChunksWithNoNewPartition && (chunk = table.next_chunk());) {
+        const size_t known = found.names().size();
+        found.identify(parse(*chunk)->partition_names);
+        quiet = found.names().size() == known ? quiet + 1 : 0;
+      }
     } else {
       survey_.for_each_chunk(table, [&](const Chunk& chunk) {
-        return [&job, block = parse(chunk)] { job.partitions().identify(block->partition_names); };
+        return [&found, block = parse(chunk)] { found.identify(block->partition_names); };
       });
-      guesses_.partitions = job.partitions().names();
-      return false;
     }
-    return true;
+    return found.names();
   }
 
   // Nothing if it only learned about the input.
@@ -96,7 +99,13 @@ class Run {
     if (live_chunk_) survey_.sample(*live_chunk_, std::numeric_limits<size_t>::max(), table, query, guesses_);
     Job job(plan_, audience_.needs(), query, guesses_, spelling_of(plan_, table.format().style));
 
-    if (plan_.counts_partitions_first() && !find_partitions(table, job)) return std::nullopt;
+    if (plan_.counts_partitions_first()) {
+      if (!guesses_.partitions) {
+        guesses_.partitions = find_partitions(table, job);
+        return std::nullopt;
+      }
+      job.partitions().add(*guesses_.partitions);
+    }
 
     Listener& listener = audience_.begin(job);
     const Listener::Interest interest = listener.interest();

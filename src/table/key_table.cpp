@@ -5,7 +5,6 @@ namespace {
 
 // A set of keys this small stays in the cache, and is cheaper to keep than to free.
 constexpr size_t kFewKeys = 1 << 14;
-constexpr size_t kPrefetchDistance = 16;
 
 }  // namespace
 
@@ -14,8 +13,7 @@ void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* t
   const bool prefetches = short_keys_.size() > kFewKeys;
   for (size_t row = 0; row < codes.size(); ++row) {
     const uint64_t code = codes[row];
-    if (prefetches && row + kPrefetchDistance < codes.size())
-      short_keys_.prefetch(codes[row + kPrefetchDistance]);
+    if (prefetches && row + kLookAhead < codes.size()) short_keys_.prefetch(codes[row + kLookAhead]);
     if (code == kLongKey) {
       ids[row] = intern_long(texts[row]);
     } else if (const auto found = short_keys_.find(code); found != short_keys_.end()) [[likely]] {
@@ -23,7 +21,6 @@ void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* t
     } else {
       ids[row] = short_keys_[code] = add(code, (std::bit_width(code) + 7) / 8);
     }
-    if (prefetches) prefetch(ids[row]);  // a window is about to hold it
   }
 }
 

@@ -37,6 +37,8 @@ class KeyTable {
     if (entry.code == kLongKey) return long_texts_[entry.size];
     return {reinterpret_cast<const char*>(&entry.code), entry.size};
   }
+  // With many keys, a loop waits for memory unless it asks this far ahead.
+  static constexpr ptrdiff_t kLookAhead = 16;
   void prefetch(KeyId key) const { __builtin_prefetch(&entries_[key]); }
 
   void hold(KeyId key) { ++entries_[key].holders; }

@@ -13,6 +13,7 @@ void Pane::merge(const Pane& other, Stage& stage) {
 
 void Pane::clear(Stage& stage) {
   for (const Entry& entry : entries_) {
+    if (end() - &entry > KeyTable::kLookAhead) stage.keys.prefetch((&entry)[KeyTable::kLookAhead].key);
     stage.keys.release(entry.key);
     stage.aggregates.release(entry.slot);
   }

@@ -18,7 +18,10 @@ class Pane {
   };
 
   // Where most keys are found at the first look: at `key & (size - 1)`. It lasts until a key is added.
-  std::span<const Entry> index() const { return {index_.get(), index_size_}; }
+  std::span<const Entry> index() const {
+    return index_ ? std::span<const Entry>(index_.get(), index_size_)
+                  : std::span(entries_.data(), empty() ? 0 : 1);
+  }
   // Adds the key if it is new.
   Slot slot_of(KeyId key, Stage& stage) {
     if (index_) {

@@ -2,22 +2,6 @@
 
 namespace windowcli {
 
-void PartitionClocks::Ranking::add(Entry entry) {
-  heap_.push_back(entry);
-  std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
-}
-
-void PartitionClocks::Ranking::raise_first(Moment value) {
-  const PartitionId id = first().second;
-  remove_first();
-  add({value, id});
-}
-
-void PartitionClocks::Ranking::remove_first() {
-  std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
-  heap_.pop_back();
-}
-
 PartitionClocks::PartitionClocks(const ClockRule& rule, size_t count, Listener* listener)
     : rule_(rule), listener_(listener) {
   while (all_.size() < count) add_partition();
@@ -26,8 +10,8 @@ PartitionClocks::PartitionClocks(const ClockRule& rule, size_t count, Listener* 
 void PartitionClocks::add_partition() {
   const auto id = static_cast<PartitionId>(all_.size());
   all_.push_back({Clock(rule_, id)});
-  by_clock_.add({rule_.start, id});
-  if (rule_.idle_timeout) by_arrival_.add({kBeforeAll, id});
+  by_clock_.add(id);
+  if (rule_.idle_timeout) by_arrival_.add(id);
 }
 
 void PartitionClocks::start(Tick arrival) {
@@ -35,14 +19,21 @@ void PartitionClocks::start(Tick arrival) {
   for (Partition& partition : all_) partition.last_arrival = arrival;
 }
 
+void PartitionClocks::prefetch(PartitionId id) const {
+  constexpr size_t kCacheLine = 64;
+  for (size_t at = 0; at < sizeof(Partition) && id < all_.size(); at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(&all_[id]) + at);
+}
+
 void PartitionClocks::observe(const Block& block, size_t row) {
+  prefetch(block.partitions[std::min(row + KeyTable::kLookAhead, block.partitions.size() - 1)]);
   const PartitionId id = block.partitions[row];
   while (id >= all_.size()) [[unlikely]] add_partition();
   Partition& partition = all_[id];
   partition.last_arrival = block.arrival(row);
   if (std::exchange(partition.is_idle, false)) [[unlikely]] {
-    by_arrival_.add({partition.last_arrival, id});
-    if (!std::exchange(partition.is_ranked, true)) by_clock_.add({partition.clock.now(), id});
+    by_arrival_.add(id);
+    if (!std::exchange(partition.is_ranked, true)) by_clock_.add(id);
     tell(PartitionEvent::Kind::Woke, partition);
   }
   partition.last_batch = block.stamps[row];
@@ -55,12 +46,8 @@ void PartitionClocks::observe(const Block& block, size_t row) {
 bool PartitionClocks::let_go_idle(Moment now) {
   Moment quiet_since = now - rule_.idle_timeout.value_or(0);
   bool found = false;
-  while (!by_arrival_.empty() && by_arrival_.first().first <= quiet_since) {
-    Partition& partition = all_[by_arrival_.first().second];
-    if (by_arrival_.first().first < partition.last_arrival) {
-      by_arrival_.raise_first(partition.last_arrival);
-      continue;
-    }
+  for (auto first = by_arrival_.first(); first && first->first <= quiet_since; first = by_arrival_.first()) {
+    Partition& partition = all_[first->second];
     by_arrival_.remove_first();
     partition.is_idle = found = true;
     quiet_since = partition.last_arrival;
@@ -70,16 +57,11 @@ bool PartitionClocks::let_go_idle(Moment now) {
 }
 
 bool PartitionClocks::lead(Clock& clock) {
-  while (!by_clock_.empty()) {
-    Partition& partition = all_[by_clock_.first().second];
-    if (partition.is_idle) {
-      partition.is_ranked = false;
-      by_clock_.remove_first();
-    } else if (by_clock_.first().first < partition.clock.now()) {
-      by_clock_.raise_first(partition.clock.now());
-    } else {
-      return clock.follow(partition.clock, fastest_);
-    }
+  while (const auto first = by_clock_.first()) {
+    Partition& partition = all_[first->second];
+    if (!partition.is_idle) return clock.follow(partition.clock, fastest_);
+    partition.is_ranked = false;
+    by_clock_.remove_first();
   }
   return clock.follow(clock, kBeforeAll);  // it stays, and no one holds it
 }

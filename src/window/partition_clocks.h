@@ -1,6 +1,7 @@
 #pragma once
 
 #include "window/listener.h"
+#include "window/ranking.h"
 
 namespace windowcli {
 
@@ -10,6 +11,7 @@ class PartitionClocks {
   // The first `count` partitions count from the start, and any other from its first row. The listener, if
   // there is one, hears of each.
   PartitionClocks(const ClockRule& rule, size_t count, Listener* listener);
+  PartitionClocks(const PartitionClocks&) = delete;
 
   const Clock* find(PartitionId id) const { return id < all_.size() ? &all_[id].clock : nullptr; }
 
@@ -26,36 +28,22 @@ class PartitionClocks {
  private:
   struct Partition {
     Clock clock;
-    Tick last_arrival = 0;
+    Tick last_arrival = std::numeric_limits<Tick>::min();
     std::optional<Tick> last_batch;
     bool is_idle = false;
     bool is_ranked = true;  // in by_clock_
   };
 
-  // Partitions by a value that only grows. An entry is brought up to date only when it comes to the top, so a
-  // row costs nothing here unless its partition is the first.
-  class Ranking {
-   public:
-    using Entry = std::pair<Moment, PartitionId>;
-
-    bool empty() const { return heap_.empty(); }
-    const Entry& first() const { return heap_.front(); }
-    void add(Entry entry);
-    void raise_first(Moment value);
-    void remove_first();
-
-   private:
-    std::vector<Entry> heap_;
-  };
-
   void add_partition();
+  void prefetch(PartitionId id) const;
   void tell(PartitionEvent::Kind kind, const Partition& partition) const;
 
   const ClockRule& rule_;
   Listener* listener_;
   std::vector<Partition> all_;
-  Ranking by_clock_;
-  Ranking by_arrival_;  // those that are not idle, if there is a timeout
+  Ranking by_clock_{[this](PartitionId id) { return all_[id].clock.now(); }};
+  // Those that are not idle, if there is a timeout.
+  Ranking by_arrival_{[this](PartitionId id) { return Moment{all_[id].last_arrival}; }};
   Moment fastest_ = kBeforeAll;
   bool has_started_ = false;
 };

@@ -20,6 +20,10 @@ WindowStore::Run SlicedWindows::add_run(const Block& block, const KeyId* keys, s
   const Tick* stamps = block.stamps.data();
   const Role* roles = block.roles.data();
   const Tick stamp = stamps[begin];
+  if (end - begin > KeyTable::kLookAhead) {  // where most keys are new, each row comes through here
+    __builtin_prefetch(&index[keys[KeyTable::kLookAhead] & (index.size() - 1)]);
+    stage_.keys.prefetch(keys[KeyTable::kLookAhead]);
+  }
   Tick latest_time = times[begin];
   Run run{begin, begin, recent_windows_};
   size_t added = 0;
@@ -100,9 +104,9 @@ size_t SlicedWindows::close(const Window& window, bool sends) {
   const Pane& pane = assemble(window.start);
   const size_t results = pane.size();
   if (sends) {
-    constexpr ptrdiff_t kLookAhead = 8;
     for (const Pane::Entry& entry : pane) {
-      if (pane.end() - &entry > kLookAhead) stage_.keys.prefetch((&entry)[kLookAhead].key);
+      if (pane.end() - &entry > KeyTable::kLookAhead)
+        stage_.keys.prefetch((&entry)[KeyTable::kLookAhead].key);
       Result result = stage_.result(window, entry.key, entry.slot);
       result.stands_alone = true;
       stage_.listener.sent(result);
