@@ -9,8 +9,8 @@ namespace windowcli {
 namespace {
 
 std::optional<Number> as_number(std::string_view cell) {
-  if (cell.empty() || !(is_digit(cell[0]) || contains("+-.", cell[0]))) return std::nullopt;
-  return parse_number(cell);
+  return !cell.empty() && cell[0] <= '9' ? parse_number(cell)
+                                         : std::nullopt;  // signs and dots are below digits
 }
 
 template <class T>
