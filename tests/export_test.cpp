@@ -28,7 +28,7 @@ TEST_CASE("each engine's project is the one in testdata/exports") {
     const Outcome exported = box.shell(fmt::format(
         R"(cp "$ROOT/testdata/exports/orders.csv" . && windowcli export orders.csv --engine {0} {1} {2} -o {0})",
         engine, settings, kValues));
-    INFO(engine, exported.err);
+    INFO(exported.err);
     REQUIRE(exported.status == 0);
     const std::string golden = "\"$ROOT/testdata/exports/" + engine + '"';
     if (std::getenv("UPDATE_GOLDEN") != nullptr)

@@ -178,6 +178,11 @@ TEST_SUITE("threads") {
       for (const int threads : {2, 7})
         CHECK((box.shell(fmt::format("windowcli {} {} --threads {}", command, flags, threads)) == alone));
     }
+    // A file is written by a thread of its own.
+    const std::string stream = "windowcli replay good.csv --stream --format csv" + flags;
+    const Outcome to_file = box.shell(stream + " --threads 2 -o out.csv && cat out.csv");
+    CHECK(to_file.out.size() > 1 << 20);
+    CHECK((to_file == box.shell(stream + " --threads 1")));
   }
 }
 

@@ -110,7 +110,7 @@ std::string Narrator::remedy(const Verdict& verdict) const {
 }
 
 std::string Narrator::clock_name(const Clock& clock) const {
-  const std::string name(rules_.clock.name);
+  std::string name(rules_.clock.name);
   if (job_.plan().partitioning() != ClockRule::Partitions::RunApart) return name;
   return name + " of " + job_.partitions().text(clock.source().partition);
 }

@@ -41,7 +41,7 @@ struct Test {
 Guarded value_of(const Term& term);
 Test test_of(const Term& term, bool outcome);
 
-Guarded maybe_none(std::string code) { return {code, true, {code + std::string(kIsPresent)}}; }
+Guarded maybe_none(const std::string& code) { return {code, true, {code + std::string(kIsPresent)}}; }
 
 // A guard repeats the code that it guards, so nesting can double the length at each level.
 void check_length(const Term& term, const std::string& code) {

@@ -27,18 +27,13 @@ Term column_term(const JobInput& input) {
   return {.form = Form::Column, .text = input.name, .type = input.type, .is_nullable = input.is_nullable};
 }
 
-Term number_term(std::string digits) {
+Term number_term(const std::string& digits) {
   const Type type = {contains(digits, '.') ? Kind::Decimal : Kind::BigInt};
-  return {
-      .form = Form::Number, .text = digits, .type = type, .is_constant = true, .value = std::move(digits)};
+  return {.form = Form::Number, .text = digits, .type = type, .is_constant = true, .value = digits};
 }
 
-Term text_term(std::string text) {
-  return {.form = Form::String,
-          .text = text,
-          .type = {Kind::Text},
-          .is_constant = true,
-          .value = std::move(text)};
+Term text_term(const std::string& text) {
+  return {.form = Form::String, .text = text, .type = {Kind::Text}, .is_constant = true, .value = text};
 }
 
 Term call_term(std::string name, Type type, std::vector<Term> arguments) {

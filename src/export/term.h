@@ -28,8 +28,8 @@ struct Term {
 inline constexpr std::string_view kConversion = "convert";
 
 Term column_term(const JobInput& input);
-Term number_term(std::string digits);
-Term text_term(std::string text);
+Term number_term(const std::string& digits);
+Term text_term(const std::string& text);
 Term call_term(std::string name, Type type, std::vector<Term> arguments);
 // The term itself, if it has that kind of type already.
 Term converted(Term term, Type type);

@@ -38,7 +38,9 @@ void Sandbox::write(const std::string& name, std::string_view content) const {
 std::string Sandbox::read(const std::string& name) const { return read_file(path(name)); }
 
 Outcome Sandbox::shell(const std::string& script) const {
-  const std::string folder = std::filesystem::path(WINDOWCLI_BINARY).parent_path();
+  const char* other_build = std::getenv("WINDOWCLI_BINARY");
+  const std::string folder =
+      std::filesystem::path(other_build != nullptr ? other_build : WINDOWCLI_BINARY).parent_path();
   std::string whole = fmt::format("cd '{}' && PATH='{}':$PATH ROOT='{}' && {{ {}\n}} </dev/null >.out 2>.err",
                                   folder_, folder, WINDOWCLI_ROOT, script);
   std::string shell = "bash";
