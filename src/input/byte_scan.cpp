@@ -26,7 +26,7 @@ size_t portable_find(std::string_view text, std::array<char, 3> bytes, uint32_t*
   size_t count = 0;
   for (uint32_t at = 0; at < text.size(); ++at) {
     out[count] = at;
-    count += (text[at] == bytes[0]) | (text[at] == bytes[1]) | (text[at] == bytes[2]);
+    count += int{text[at] == bytes[0]} | int{text[at] == bytes[1]} | int{text[at] == bytes[2]};
   }
   return count;
 }

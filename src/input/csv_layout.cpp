@@ -34,12 +34,14 @@ bool is_padded(const Record& header) {
          std::all_of(cells.begin(), cells.end() - 1, ends_with_space);
 }
 
-// The header is the row with most of the wanted names; failing that, the first that is as wide as the rows.
+// The header is the first row with most of the wanted names; failing that, the first that is as wide as the
+// rows.
 size_t choose_header(const std::vector<Record>& records, const Names& wanted) {
   const size_t width = commonest_width(records);
   const auto merit = [&](const Record& record) {
-    return std::tuple(count_names(wanted, record.cells),
-                      record.cells.size() >= width && filled_cells(record) >= std::min<size_t>(width, 2));
+    const auto names = count_names(wanted, record.cells);
+    return std::tuple(names, (names > 0 || record.cells.size() >= width) &&
+                                 filled_cells(record) >= std::min<size_t>(width, 2));
   };
   size_t best = 0;
   auto best_merit = merit(records[0]);

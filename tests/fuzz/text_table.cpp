@@ -4,5 +4,9 @@
 void fuzz(std::string_view input) {
   windowcli::ReadOptions options{.wanted_names = {"a", "b"}};
   if (input.size() % 2 == 0) options.format = windowcli::ReadOptions::FileFormat::Markdown;
-  read_table(input, options, input.size() % 3 == 0 ? 32 : 4096);
+  try {
+    read_table(input, options, input.size() % 3 == 0 ? 32 : 4096);
+  } catch (const windowcli::BrokenGuess&) {
+    return;  // a field of JSON came late, and a run would start over
+  }
 }
