@@ -81,9 +81,13 @@ TEST_CASE("what explain says would keep a row does, and for fixed windows one le
 
 TEST_CASE("tune's figures are true, and its recommendation is the smallest that meets the limit") {
   const Sandbox box;
-  CHECK(holds_for(400, [&] {
-    const Scenario scenario = draw_scenario(pick<std::string>(
+  CHECK(holds_for(800, [&] {
+    Scenario scenario = draw_scenario(pick<std::string>(
         {"pathway-0.16", "pathway", "flink", "flink-sql", "kafka-streams", "spark", "ibm-streams"}));
+    // Only these need a search, since one session can rescue the rows of another.
+    for (const bool wants_sessions = one_in(2);
+         wants_sessions && (scenario.shape != Shape::Session || scenario.is_pathway());)
+      scenario = draw_scenario(pick<std::string>({"flink", "flink-sql", "kafka-streams"}));
     if (scenario.shape == Shape::Count || (scenario.shape == Shape::Session && scenario.is_pathway())) return;
     if (scenario.has_given_watermark && scenario.engine == "flink-sql") return;
     const int64_t allowed = draw(0, 3);

@@ -14,7 +14,8 @@ namespace {
 struct Attempt : Listener {
   Trial trial;
   int64_t rows = 0;
-  std::vector<Moment> shortfalls;  // largest first; kNever where no value would do
+  std::vector<Moment> shortfalls;   // largest first; kNever where no value would do
+  Recording::KeyCodes losing_keys;  // of sessions
   Rules rules;
   Feature setting = Feature::Lag;
 
@@ -22,11 +23,13 @@ struct Attempt : Listener {
   bool can_revise() const {
     return rules.due_at({}) < rules.expired_at({}) && rules.complete_at({}) < rules.expired_at({});
   }
-  Interest interest() const override { return {.drops = true, .every_step = can_revise()}; }
+  Interest interest() const override { return {.drops = true, .late_rows = can_revise()}; }
 
   void judged(const Verdict& verdict) override {
     const Placement& placement = verdict.placement;
     if (placement.refused > 0) shortfalls.push_back(shortfall(verdict, rules, setting).value_or(kNever));
+    if (placement.refused > 0 && !verdict.block.key_codes.empty())
+      losing_keys.insert(verdict.block.key_codes[verdict.row]);
     const int64_t out = windows_past(verdict, rules, [this](const Window& window) {
       return std::max(rules.complete_at(window), rules.due_at(window));
     });
@@ -48,15 +51,17 @@ class Tuner {
   Tuning run(const LossLimit& limit) {
     const Attempt& at_zero = attempt(0);
     Tuning tuning{setting_, recording_.timing().times, at_zero.rows, limit.rows_of(at_zero.rows)};
-    tuning.recommended = smallest_enough(tuning.allowed);
 
     Request given = recording_.timing().request;
     std::set<Tick> shown = {0, value_of(setting_, given).value_or(0)};
     const auto savable = std::count_if(at_zero.shortfalls.begin(), at_zero.shortfalls.end(), is_finite);
     for (const int64_t left : {savable / 2, savable / 10, savable / 100, int64_t{0}}) {
-      if (const Moment value = at_zero.enough_for(at_zero.trial.dropped - savable + left); fits<Tick>(value))
+      const int64_t lost = at_zero.trial.dropped - savable + left;
+      if (const Moment value = at_zero.enough_for(lost); fits<Tick>(value) && lost != tuning.allowed)
         shown.insert(static_cast<Tick>(value));
     }
+    attempt_all(shown);
+    tuning.recommended = smallest_enough(tuning.allowed);
     if (tuning.recommended) shown.insert({std::max<Tick>(*tuning.recommended - 1, 0), *tuning.recommended});
     attempt_all(shown);
     for (const Tick value : shown) tuning.trials.push_back(attempts_.at(value).trial);
@@ -69,17 +74,32 @@ class Tuner {
   }
 
  private:
-  // A larger value never drops more. The estimate is nearly always exact, so its neighbour is tried first.
+  // A larger value never drops more. The estimate of the trials so far is exact for all but sessions.
   std::optional<Tick> smallest_enough(int64_t allowed) {
-    const Moment estimate = attempt(0).enough_for(allowed);
+    Moment estimate = kNever;
+    const Attempt* too_little = nullptr;
+    for (const auto& [value, tried] : attempts_) {
+      if (value < 0) continue;  // one that the user gave
+      estimate = std::min(estimate, tried.enough_for(allowed));
+      if (tried.trial.dropped > allowed) too_little = &tried;
+    }
     if (!fits<Tick>(estimate)) return std::nullopt;
-    Tick enough = static_cast<Tick>(estimate);
-    Tick too_little = 0;
-    if (enough > 0) attempt_all({enough - 1, enough});
-    for (bool tries_neighbour = true; enough - too_little > 1; tries_neighbour = false) {
-      const Tick value = tries_neighbour ? enough - 1 : too_little + (enough - too_little) / 2;
-      const Attempt& tried = attempt(value);
-      if (tried.trial.dropped > allowed) too_little = value;
+    const auto enough = static_cast<Tick>(estimate);
+    if (too_little == nullptr) return enough;
+    attempt_all({enough - 1, enough});
+    if (attempt(enough - 1).trial.dropped > allowed) return enough;
+    // Only the keys that still lose rows can decide the rest.
+    const Tick from = too_little->trial.value;
+    if (too_little->losing_keys.empty()) return bisect(recording_, from, enough - 1, allowed);
+    return bisect(recording_.narrowed_to(too_little->losing_keys), from, enough - 1, allowed);
+  }
+
+  Tick bisect(const Recording& recording, Tick too_little, Tick enough, int64_t allowed) const {
+    while (enough - too_little > 1) {
+      Attempt tried;
+      tried.trial.value = too_little + (enough - too_little) / 2;
+      replay(recording, tried);
+      if (tried.trial.dropped > allowed) too_little = tried.trial.value;
       enough = static_cast<Tick>(std::min<Moment>(enough, tried.enough_for(allowed)));
     }
     return enough;
@@ -97,17 +117,17 @@ class Tuner {
       position->second.trial.value = value;
       if (is_new) fresh.push_back(&position->second);
     }
-    run_in_parallel(plan_.threads, fresh.size(), [&](size_t i) { replay(*fresh[i]); });
+    run_in_parallel(plan_.threads, fresh.size(), [&](size_t i) { replay(recording_, *fresh[i]); });
   }
 
-  void replay(Attempt& attempt) const {
+  void replay(const Recording& recording, Attempt& attempt) const {
     Request request = recording_.timing().request;
     value_of(setting_, request) = attempt.trial.value;
     attempt.setting = setting_;
     attempt.rules = rules_of(plan_, request);
     Rules quickest = attempt.rules;
     quickest.retention = {.keeps_results = true, .flushes = true};  // which changes no verdict
-    const Tally tally = recording_.replay(quickest, attempt);
+    const Tally tally = recording.replay(quickest, attempt);
     std::sort(attempt.shortfalls.begin(), attempt.shortfalls.end(), std::greater<>());
 
     const Rules& rules = attempt.rules;

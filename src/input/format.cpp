@@ -19,7 +19,7 @@ void add_row(Cells& cells, int64_t line, const std::vector<std::string_view>& ro
   size_t used = row.size();
   while (used > 0 && trim(row[used - 1]).empty()) --used;
   // The end of a fence, where the table was copied out of a page.
-  if (used == 0 || (used == 1 && trim(row[0]) == "```")) return;
+  if (used == 0 || (row.size() == 1 && header.size() > 1 && trim(row[0]) == "```")) return;
   if (used > header.size()) {
     cells.bad_rows.push_back(
         {line, "",
@@ -39,10 +39,8 @@ void add_row(Cells& cells, int64_t line, const std::vector<std::string_view>& ro
 
 Header header_from(std::vector<std::string_view> names, Field::Use unnamed_first) {
   while (!names.empty() && trim(names.back()).empty()) names.pop_back();
-  if (names.size() > kMostColumns) {
-    fail("the header has {}, and the limit is {}", counted(std::ssize(names), "column"),
-         with_commas(kMostColumns));
-  }
+  if (names.size() > kMostColumns)
+    fail("the header has more columns than the limit of {}", with_commas(kMostColumns));
   std::vector<Field> fields;
   fields.reserve(names.size());
   for (const std::string_view name : names) fields.push_back({std::string(trim(name))});

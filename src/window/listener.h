@@ -72,6 +72,7 @@ class Listener {
     // Without this the core may skip to each window's last result, and stamps mean nothing.
     bool every_result = false;
     bool drops = false;       // verdicts of rows that a window refused
+    bool late_rows = false;   // and of those that came when one of their windows was complete
     bool every_step = false;  // all verdicts, batches and moves of the clock
   };
 

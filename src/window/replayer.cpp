@@ -22,18 +22,17 @@ class Loop final : public Replayer {
   Loop(const Rules& rules, const Traffic& traffic, PartitionId partition, Accumulators accumulators,
        Listener& listener)
       : stage_{rules, AggregateStore(std::move(accumulators), traffic.takes_back), listener,
-               traffic.takes_back, partition},
-        interest_(listener.interest()) {
+               traffic.takes_back, partition} {
     if (traffic.partitions && rules.clock.partitions == ClockRule::Partitions::SlowestLeads)
       partitions_.emplace(stage_.rules.clock, *traffic.partitions,
-                          interest_.every_step ? &listener : nullptr);
+                          stage_.interest.every_step ? &listener : nullptr);
   }
 
   void feed(const BlockPtr& block, size_t begin, size_t end) override {
     stage_.aggregates.use(block);
     intern_keys(*block, begin, end);
     stage_.tally.rows += static_cast<int64_t>(end - begin);
-    const bool takes_runs = !interest_.every_step && stage_.rules.clock.moves == Moves::AfterEachBatch;
+    const bool takes_runs = !stage_.interest.every_step && stage_.rules.clock.moves == Moves::AfterEachBatch;
     for (size_t row = begin; row < end;) {
       if (!in_batch_ || block->stamps[row] != stage_.stamp) {
         end_batch();
@@ -87,7 +86,7 @@ class Loop final : public Replayer {
   }
 
  private:
-  bool follows_batches() const { return interest_.every_result || interest_.every_step; }
+  bool follows_batches() const { return stage_.interest.every_result || stage_.interest.every_step; }
 
   void intern_keys(const Block& block, size_t begin, size_t end) {
     keys_.resize(end - begin);
@@ -104,7 +103,7 @@ class Loop final : public Replayer {
   void begin_batch(Moment stamp) {
     in_batch_ = true;
     stage_.stamp = stamp;
-    if (interest_.every_step) stage_.listener.batch_began(stamp, stage_.clock);
+    if (stage_.interest.every_step) stage_.listener.batch_began(stamp, stage_.clock);
   }
 
   // Partitions also go idle while no row comes. What that releases leaves with the batch that ends the wait.
@@ -123,7 +122,7 @@ class Loop final : public Replayer {
 
   bool advance_clock() {
     const bool rose = partitions_ ? partitions_->lead(stage_.clock) : stage_.clock.advance();
-    if (rose && interest_.every_step) stage_.listener.clock_rose(stage_.clock);
+    if (rose && stage_.interest.every_step) stage_.listener.clock_rose(stage_.clock);
     return rose;
   }
 
@@ -140,7 +139,8 @@ class Loop final : public Replayer {
 
     const Placement placement = joins ? store_.place(row) : pass(row, role);
     if (joins) count(placement);
-    if (interest_.every_step || (placement.refused > 0 && interest_.drops)) [[unlikely]] {
+    if (stage_.interest.every_step || (placement.refused > 0 && stage_.interest.drops) ||
+        stage_.reports_as_late(placement.first)) [[unlikely]] {
       const Clock* own_clock = partitions_ ? partitions_->find(row.block.partitions[row.index]) : nullptr;
       stage_.listener.judged({row.block, row.index, placement, stage_.clock, own_clock});
     }
@@ -172,7 +172,6 @@ class Loop final : public Replayer {
 
   Stage stage_;
   Store store_{stage_};
-  Listener::Interest interest_;
   std::optional<PartitionClocks> partitions_;
   Tick last_arrival_ = 0;
   RawVector<KeyId> keys_;

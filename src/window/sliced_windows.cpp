@@ -13,6 +13,7 @@ bool SlicedWindows::suits(const Rules& rules) {
 WindowStore::Run SlicedWindows::add_run(const Block& block, const KeyId* keys, size_t begin, size_t end) {
   if (recent_ == nullptr || recent_->index().empty() || grid_.refuses_recent_times(stage_.clock.now()))
     return {begin};
+  if (stage_.reports_as_late(grid_.window_at(recent_first_))) return {begin};
   const auto [from, through] = grid_.recent_times();
   const std::span<const Pane::Entry> index = recent_->index();
   const std::span<Addition> additions = stage_.aggregates.room();

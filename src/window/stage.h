@@ -27,10 +27,16 @@ struct Stage {
   Listener& listener;
   bool takes_back;
   PartitionId partition;  // where partitions run apart
+  Listener::Interest interest = listener.interest();
   Clock clock{rules.clock, partition};
   KeyTable keys;
   Tally tally;
   Moment stamp = kBeforeAll;  // of the current batch
+
+  // Whether the listener wants to hear of a row that comes now, and whose first window is this.
+  bool reports_as_late(const Window& first) const {
+    return interest.late_rows && clock.now() >= rules.complete_at(first);
+  }
 
   ResultId id(const Window& window, KeyId key) const { return {window, key, keys.text(key), partition}; }
   Result result(const Window& window, KeyId key, Slot slot) {
