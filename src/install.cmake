@@ -11,11 +11,15 @@ endfunction()
 
 if(NOT CMAKE_CROSSCOMPILING AND NOT WINDOWCLI_SANITIZE)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
-  # Debian's zsh looks in a folder of its own under /usr.
-  set(WINDOWCLI_ZSH_FOLDER zsh/site-functions CACHE STRING "Where the completions of zsh go, below the data folder")
+  # Debian's zsh looks in a folder of its own under /usr, and the prefix is known only when installing.
+  install(CODE [[
+    set(zsh_folder site-functions)
+    if(CMAKE_INSTALL_PREFIX MATCHES "/usr$" AND EXISTS /etc/debian_version)
+      set(zsh_folder vendor-completions)
+    endif()]])
   install_generated(man windowcli.1 ${CMAKE_INSTALL_MANDIR}/man1)
   install_generated(bash windowcli ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-  install_generated(zsh _windowcli ${CMAKE_INSTALL_DATADIR}/${WINDOWCLI_ZSH_FOLDER})
+  install_generated(zsh _windowcli ${CMAKE_INSTALL_DATADIR}/zsh/\${zsh_folder})
   install_generated(fish windowcli.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 endif()
 

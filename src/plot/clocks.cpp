@@ -34,14 +34,15 @@ Moment last_reading(const Scene::Track* track) {
   return track->readings.empty() ? kBeforeAll : track->readings.back().clock;
 }
 
-// Above the end of each line, from the lowest up, and moved further up where they would meet.
+// Under the end of each line, since its rows are above it. From the lowest up, and moved further up where
+// they would meet.
 std::string labels_of(const std::vector<const Scene::Track*>& tracks, const Axes& axes) {
   constexpr double kLineHeight = 12;
   std::string svg;
   double y = Axes::kBottom + kLineHeight - 4;
   for (const Scene::Track* track : tracks) {
     y -= kLineHeight;
-    if (!track->readings.empty()) y = std::min(y, axes.y(last_reading(track)) - 4);
+    if (!track->readings.empty()) y = std::min(y, axes.y(last_reading(track)) + kLineHeight + 2);
     svg += fmt::format(R"(<text class="track-name end" x="{}" y="{:.1f}">{}{}</text>)"
                        "\n",
                        kRightEnd - 3, y, escape_xml(track->name),
