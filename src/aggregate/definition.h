@@ -53,7 +53,11 @@ class AccumulatorOf final : public Accumulator {
  public:
   explicit AccumulatorOf(AggregateCall call) : call_(std::move(call)) {}
 
-  void grow(size_t slots) override { states_.resize(slots); }
+  void grow(size_t slots) override {
+    // Room that is not yet used costs no pages, whereas each move touches them all again.
+    if (slots > states_.capacity()) states_.reserve(slots * 4);
+    states_.resize(slots);
+  }
 
   void add(const Block& block, std::span<const Addition> additions) override {
     for_each_sample(block, additions, [](State& state, const Sample<T>& sample) { state.add(sample); });
