@@ -31,8 +31,8 @@ import org.apache.flink.util.clock.ManualClock;
  * Runs the case in each folder that it is given, and writes firings.csv there.
  *
  * <p>The watermarks, their timer, idleness and windows are Flink's own. Only the clock that idleness reads is
- * ours: it is stepped through the table's processing times, and waits for the timer at each step. The whole job
- * is one chain on one thread, so it can share static fields.
+ * ours: it is stepped through the table's processing times, and waits for the timer at each step. The whole
+ * job is one chain on one thread, so it can share static fields.
  */
 public final class PartitionedJob {
   private record Row(String partition, long time) {}
@@ -64,7 +64,8 @@ public final class PartitionedJob {
       }
       clock.advanceTime(Duration.ofNanos(nanos(step.time()) - clock.relativeTimeNanos()));
       batch = step.batch();
-      step.rows().forEach(row -> output.createOutputForSplit(row.partition()).collect(row.time(), row.time()));
+      step.rows().forEach(
+          row -> output.createOutputForSplit(row.partition()).collect(row.time(), row.time()));
       // One round sees the rows, the next starts to count the quiet time, and a third makes sure of both.
       probesToWaitFor = 3 * (partitions + 1);
       timerHasRun = new CompletableFuture<>();
@@ -144,10 +145,9 @@ public final class PartitionedJob {
   }
 
   private static void run(Path folder) throws Exception {
-    Duration[] settings =
-        Arrays.stream(Files.readString(folder.resolve("settings.txt")).split(" "))
-            .map(word -> Duration.ofMillis(Long.parseLong(word)))
-            .toArray(Duration[]::new);
+    Duration[] settings = Arrays.stream(Files.readString(folder.resolve("settings.txt")).split(" "))
+                              .map(word -> Duration.ofMillis(Long.parseLong(word)))
+                              .toArray(Duration[] ::new);
     partitions = (int) settings[0].toMillis();
     Duration size = settings[1];
     Duration lag = settings[2];
@@ -155,22 +155,23 @@ public final class PartitionedJob {
     Duration idleTimeout = settings[4];
     plan(Files.readAllLines(folder.resolve("input.csv")));
 
-    WatermarkStrategy<Long> watermarks =
-        context -> {
-          WatermarkGenerator<Long> bounded = new BoundedOutOfOrdernessWatermarks<>(lag);
-          return new Probed(idleTimeout.isZero() ? bounded : new WatermarksWithIdleness<>(bounded, idleTimeout, clock));
-        };
-    WindowFunction<Long, Long, Integer, TimeWindow> note =
-        (key, window, rows, out) -> {
-          int count = 0;
-          for (Long unused : rows) {
-            count++;
-          }
-          firings.add(window.getStart() + "," + window.getEnd() + "," + count + "," + batch);
-        };
+    WatermarkStrategy<Long> watermarks = context -> {
+      WatermarkGenerator<Long> bounded = new BoundedOutOfOrdernessWatermarks<>(lag);
+      return new Probed(
+          idleTimeout.isZero() ? bounded : new WatermarksWithIdleness<>(bounded, idleTimeout, clock));
+    };
+    WindowFunction<Long, Long, Integer, TimeWindow> note = (key, window, rows, out) -> {
+      int count = 0;
+      for (Long unused : rows) {
+        count++;
+      }
+      firings.add(window.getStart() + "," + window.getEnd() + "," + count + "," + batch);
+    };
     StreamExecutionEnvironment environment = StreamExecutionEnvironment.createLocalEnvironment(1);
     environment.getConfig().setAutoWatermarkInterval(1);
-    DataStreamUtils.reinterpretAsKeyedStream(environment.fromSource(new Topic(), watermarks, "topic"), time -> 0, Types.INT)
+    DataStreamUtils
+        .reinterpretAsKeyedStream(
+            environment.fromSource(new Topic(), watermarks, "topic"), time -> 0, Types.INT)
         .window(TumblingEventTimeWindows.of(size))
         .allowedLateness(cutoff)
         .apply(note, Types.LONG);
