@@ -49,7 +49,6 @@ TEST_CASE("one partition equals none") {
     lay_out_partitions(one, false);
     Scenario none = one;
     none.is_partitioned = false;
-    none.idle_timeout.reset();
     const std::string stream = replace_all(replace_all(stream_of(box, one), ",only,", ","), ",shard,", ",");
     expect_equal(stream, stream_of(box, none), one.text());
   }));

@@ -61,10 +61,12 @@ void Witness::withdrawn(const ResultId& id, Moment stamp) {
                                 job_->rules().retention.keeps_results ? "" : ", as results are not kept")});
 }
 
-void Witness::end(const Job& job, const Tally& /*tally*/) {
-  if (!has_unsent_rows_ || !window_ || job.rules().retention.flushes) return;
-  testimony_.ending = fmt::format("it is held {}, but the input ends first, and there is no flush.",
-                                  narrator_->how_long_held(*window_));
+void Witness::end(const Job& job, const Tally& tally) {
+  const bool was_flushed = job.rules().retention.flushes && !tally.idleness_stopped_flush;
+  if (!has_unsent_rows_ || !window_ || was_flushed) return;
+  testimony_.ending = fmt::format("it is held {}, but the input ends first, and there is no flush{}.",
+                                  narrator_->how_long_held(*window_),
+                                  tally.idleness_stopped_flush ? ", as the source is still marked idle" : "");
 }
 
 std::string Witness::when(Moment stamp) const {

@@ -14,7 +14,7 @@ Rules rules(const Request& request) {
       .lateness = {counts_rows ? LatenessRule::Test::None : LatenessRule::Test::WindowExpired,
                    request.cutoff.value_or(0)},
       .trigger = {.on_row = true, .on_rise = true},
-      .retention = {.flushes = true},
+      .retention = {.flushes = true, .idle_source_is_not_flushed = true},
       .end_margin = 1,
   };
 }
@@ -50,7 +50,8 @@ Engine flink() {
                 "that some "
                 "refused.",
                 "A count window never sends its remainder, not even at the end of input.",
-                "While every partition is idle, the watermark stays where it is.",
+                "While every partition is idle, the watermark stays where it is. If the input ends before it "
+                "rises again, nothing is flushed.",
                 "Our choice: the watermark moves after each batch, where a live job uses a 200 ms timer.",
                 "Our choice: Flink only appends; here a firing takes back the window's last result, and "
                 "those of the "

@@ -13,7 +13,7 @@ Rules rules(const Request& request) {
       .window = request.window(),
       .clock = {.lag = request.lag.value_or(0), .counts_filtered_rows = true},
       .trigger = {.on_rise = true},
-      .retention = {.flushes = true},
+      .retention = {.flushes = true, .idle_source_is_not_flushed = true},
       .end_margin = 1,
   };
 }

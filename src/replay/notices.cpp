@@ -91,7 +91,7 @@ void add_partition_notices(const Job& job, const Arrivals& arrivals, Names& noti
         counted(arrivals.raised, "row")));
   }
   if (plan.idle_timeout && !plan.partition)
-    notices.emplace_back("--idle-timeout has no effect without --partition");
+    notices.emplace_back("without --partition, --idle-timeout moves no watermark");
 }
 
 bool aligns_oddly_in_zone(const Job& job, Tick time) {
@@ -192,14 +192,16 @@ std::optional<std::string> held_results_text(const Job& job, const Tally& tally)
       window_text(tally.first_held, job));
   if (tally.holder)
     trigger += "; " + holder_text(*tally.holder, job, fmt::format("the {}", rules.clock.name));
-  if (rules.retention.flushes) {
+  if (rules.retention.flushes && !tally.idleness_stopped_flush) {
     return fmt::format(
         "{} {} released only by the flush at the end of input, which a live job never gets: there, {}. "
         "--no-flush shows that job",
         counted(tally.held, "result"), was(tally.held), trigger);
   }
-  return fmt::format("{} still open at the end of input, with results unsent: {}. --flush sends them",
-                     counted(tally.held, "window") + (tally.held == 1 ? " is" : " are"), trigger);
+  return fmt::format(
+      "{} still open at the end of input, with results unsent{}: {}. --flush sends them",
+      counted(tally.held, "window") + (tally.held == 1 ? " is" : " are"),
+      tally.idleness_stopped_flush ? ", as a source that is still marked idle is not flushed" : "", trigger);
 }
 
 Names input_notices(const Job& job, int64_t lines_skipped, const Arrivals& arrivals) {

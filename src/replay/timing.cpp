@@ -244,7 +244,8 @@ std::string Timing::stamp_text(Moment stamp) const {
 
 Rules rules_of(const Plan& plan, const Request& request) {
   Rules rules = rules_for(*plan.engine, request, plan.features);
-  rules.retention.flushes = plan.flushes.value_or(rules.retention.flushes);
+  if (plan.flushes)
+    rules.retention = {.keeps_results = rules.retention.keeps_results, .flushes = *plan.flushes};
   return rules;
 }
 

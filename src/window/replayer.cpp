@@ -37,7 +37,7 @@ class Loop final : public Replayer {
       if (!in_batch_ || block->stamps[row] != stage_.stamp) {
         end_batch();
         begin_batch(block->stamps[row]);
-        if (partitions_) wait_for(block->arrival(row));
+        if (idle_timeout()) wait_for(block->arrival(row));
       }
       const WindowStore::Run run =
           takes_runs ? store_.add_run(*block, &keys_[row - begin], row, end) : WindowStore::Run{row};
@@ -51,7 +51,7 @@ class Loop final : public Replayer {
                 block->roles[row] == Role::TakeBack});
         ++row;
       }
-      if (partitions_) last_arrival_ = block->arrival(row - 1);
+      if (idle_timeout()) last_arrival_ = block->arrival(row - 1);
     }
     stage_.aggregates.use(nullptr);  // the next rows may be long in coming
   }
@@ -61,7 +61,7 @@ class Loop final : public Replayer {
     const Rules& rules = stage_.rules;
     if (rules.trigger.on_batch == OnBatch::BeforeClockMoves) store_.send_batch();
     bool went_idle = false;
-    while (partitions_ && partitions_->let_go_idle(last_arrival_)) went_idle = true;
+    while (partitions_ && last_arrival_ && partitions_->let_go_idle(*last_arrival_)) went_idle = true;
     const bool rose = (rules.clock.moves == Moves::AfterEachBatch || went_idle) && advance_clock();
     if (rules.trigger.on_batch == OnBatch::AfterClockMoves) store_.send_batch();
     if (rose && rules.trigger.on_rise) store_.send_due(stage_.clock.now());
@@ -76,6 +76,9 @@ class Loop final : public Replayer {
     tally.first_clock = last_clock.first_reading();
     tally.last_clock = last_clock.now();
     tally.holder = last_clock.holder();
+    RetentionRule& retention = stage_.rules.retention;
+    if (source_is_idle_ && retention.idle_source_is_not_flushed)
+      tally.idleness_stopped_flush = std::exchange(retention.flushes, false);
     stage_.clock.run_out();
     begin_batch(kEndOfInput);
     store_.finish();
@@ -87,6 +90,7 @@ class Loop final : public Replayer {
 
  private:
   bool follows_batches() const { return stage_.interest.every_result || stage_.interest.every_step; }
+  const std::optional<Tick>& idle_timeout() const { return stage_.rules.clock.idle_timeout; }
 
   void intern_keys(const Block& block, size_t begin, size_t end) {
     keys_.resize(end - begin);
@@ -106,8 +110,13 @@ class Loop final : public Replayer {
     if (stage_.interest.every_step) stage_.listener.batch_began(stamp, stage_.clock);
   }
 
-  // Partitions also go idle while no row comes. What that releases leaves with the batch that ends the wait.
   void wait_for(Tick arrival) {
+    if (partitions_) let_partitions_go_idle_before(arrival);
+    source_is_idle_ |= last_arrival_ && Moment{arrival} - *last_arrival_ > idle_timeout();
+  }
+
+  // What that releases leaves with the batch that ends the wait.
+  void let_partitions_go_idle_before(Tick arrival) {
     partitions_->start(arrival);
     bool rose = false;
     while (partitions_->let_go_idle(Moment{arrival} - 1)) rose |= advance_clock();
@@ -122,6 +131,7 @@ class Loop final : public Replayer {
 
   bool advance_clock() {
     const bool rose = partitions_ ? partitions_->lead(stage_.clock) : stage_.clock.advance();
+    source_is_idle_ &= !rose;
     if (rose && stage_.interest.every_step) stage_.listener.clock_rose(stage_.clock);
     return rose;
   }
@@ -173,7 +183,8 @@ class Loop final : public Replayer {
   Stage stage_;
   Store store_{stage_};
   std::optional<PartitionClocks> partitions_;
-  Tick last_arrival_ = 0;
+  std::optional<Tick> last_arrival_;  // kept only under an idle timeout
+  bool source_is_idle_ = false;
   RawVector<KeyId> keys_;
   bool in_batch_ = false;
 };

@@ -92,6 +92,8 @@ struct TriggerRule {
 struct RetentionRule {
   bool keeps_results = true;
   bool flushes = false;
+  // A source is idle from a pause longer than the idle timeout until the clock next rises.
+  bool idle_source_is_not_flushed = false;
 };
 
 struct Rules {

@@ -20,6 +20,7 @@ struct Tally {
 
   // Results that were still held when the input ended. A flush sends them.
   int64_t held = 0;
+  bool idleness_stopped_flush = false;
   Window first_held;
   Moment first_held_due = kNever;
   Moment time_to_send_first = kNever;

@@ -7,7 +7,6 @@ from random import Random
 from workshop import Outcome, Workshop, package_folder
 
 JOB = Path(__file__).resolve().parent / "PartitionedJob.java"
-END_OF_INPUT = "18446744073709551614"
 
 
 def write_case(folder: Path, seed: int) -> list[str]:
@@ -68,12 +67,6 @@ def check_partitions(workshop: Workshop, wanted: int, first_seed: int) -> Outcom
         fired = set((folder / "firings.csv").read_text().splitlines())
         if fired and replayed == fired:
             outcome.agreed += 1
-        elif "--idle-timeout" in flags and fired == {
-            line for line in replayed if not line.endswith(END_OF_INPUT)
-        }:
-            outcome.faults.append(
-                "agrees until the end of input, but does not flush a source that it has marked idle"
-            )
         else:
             outcome.differences.append(
                 f"{folder}: only Flink: {fired - replayed}; only the replay: {replayed - fired}"

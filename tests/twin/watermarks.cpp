@@ -84,6 +84,7 @@ struct Watermarks {
   const Scenario& s;
   std::map<std::string, Own> own;
   int64_t w = -kInfinity;
+  bool is_marked_idle = false;  // from when all are idle until the next rise
 
   explicit Watermarks(const Scenario& scenario) : s(scenario) {
     for (const Event& row : s.events) own[row.partition].heard = s.events[0].stamp;
@@ -104,8 +105,10 @@ struct Watermarks {
     for (const auto& [name, its] : own) {
       if (now - its.heard < s.idle_timeout.value_or(kInfinity)) smallest = std::min(smallest, its.mark);
     }
+    if (smallest == kInfinity) is_marked_idle = true;
     if (smallest == kInfinity || smallest <= w) return false;
     w = smallest;
+    is_marked_idle = false;
     return true;
   }
 };
@@ -167,7 +170,7 @@ History flink_twin(const Scenario& s) {
     move_watermark(now);
     state.end_batch(batch);
   }
-  return state.end(s.flush.value_or(s.engine != "thingworx"));
+  return state.end(s.flush.value_or(s.engine != "thingworx" && !marks.is_marked_idle));
 }
 
 History kafka_twin(const Scenario& s) {
