@@ -4,12 +4,9 @@
 #include <cmath>
 
 namespace windowcli {
-namespace {
 
 using BigInt =
     boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
-
-constexpr int kMantissaBits = 53;
 
 // mantissa * 2^exponent
 struct Dyadic {
@@ -27,6 +24,10 @@ struct Dyadic {
     return {mantissa * factor.mantissa, exponent + factor.exponent};
   }
 };
+
+namespace {
+
+constexpr int kMantissaBits = 53;
 
 Dyadic exactly(double value) {
   int exponent = 0;

@@ -44,7 +44,7 @@ Report tell_story(const Plan& plan, Focus focus, Invocation& invocation, Destina
   }
 }
 
-Status run(const Options& options, const Console& console) {
+Status run_explain(const Options& options, const Console& console) {
   Invocation invocation(options, console);
   const Plan plan = make_plan(options);
   const Focus focus = focus_of(options);
@@ -78,7 +78,7 @@ Command explain_command() {
           "  windowcli explain logs.md --sliding 10,4 --cutoff 4\n"
           "  windowcli explain orders.csv --engine flink --tumbling 1m --lag 30s --row 4711\n",
           with_settings({Group::Explain, Group::Format, Group::Output}),
-          run};
+          run_explain};
 }
 
 }  // namespace windowcli

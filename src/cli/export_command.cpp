@@ -6,7 +6,7 @@
 namespace windowcli {
 namespace {
 
-Status run(const Options& options, const Console& console) {
+Status run_export(const Options& options, const Console& console) {
   Invocation invocation(options, console);
   const Plan plan = make_plan(options);
   if (options.output.value_or("-") == "-") fail("export needs -o DIR, a new folder for the project");
@@ -45,7 +45,7 @@ Command export_command() {
           "  windowcli export logs.md --sliding 10,4 --cutoff 4 -o logs-job\n"
           "  windowcli export orders.csv --engine spark --tumbling 1m --lag 30s --key city -o orders-job\n",
           with_settings({Group::Export}),
-          run};
+          run_export};
 }
 
 }  // namespace windowcli

@@ -183,7 +183,7 @@ std::string fish_completion() {
   return text;
 }
 
-Status run(const Options& options, const Console& console) {
+Status run_generate(const Options& options, const Console& console) {
   constexpr std::array kMakers = {man_page, bash_completion, zsh_completion, fish_completion, markdown_page};
   const std::string kind = options.operands.empty() ? "" : options.operands[0];
   console.out(
@@ -202,7 +202,7 @@ Command generate_command() {
           "install the first two.",
           "  source <(windowcli generate bash)\n",
           {Group::General},
-          run};
+          run_generate};
 }
 
 }  // namespace windowcli

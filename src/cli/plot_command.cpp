@@ -16,7 +16,7 @@ bool wants_page(const Options& options) {
   return false;
 }
 
-Status run(const Options& options, const Console& console) {
+Status run_plot(const Options& options, const Console& console) {
   Invocation invocation(options, console);
   const Plan plan = make_plan(options);
   const bool is_page = wants_page(options);
@@ -47,7 +47,7 @@ Command plot_command() {
       "  windowcli plot logs.md --sliding 10,4 --cutoff 4 -o logs.svg\n"
       "  windowcli plot orders.csv --engine flink --tumbling 1m --lag 30s -o orders.html\n",
       with_settings({Group::Output}),
-      run};
+      run_plot};
 }
 
 }  // namespace windowcli

@@ -73,7 +73,7 @@ Status check_golden(const Options& options, const Console& console, const Plan& 
   return Status::CheckFailed;
 }
 
-Status run(const Options& options, const Console& console) {
+Status run_replay(const Options& options, const Console& console) {
   if (!options.expect && (options.update || options.tolerance)) {
     fail("{} needs --expect FILE, the golden table", options.update ? "--update" : "--tolerance");
   }
@@ -117,7 +117,7 @@ Command replay_command() {
       "  # Keep the answer as a golden file. Without --update, this checks it.\n"
       "  windowcli replay logs.md --session 5 --expect sessions.md --update\n",
       with_settings({Group::Replay, Group::Format, Group::Output}),
-      run};
+      run_replay};
 }
 
 }  // namespace windowcli

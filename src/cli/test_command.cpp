@@ -5,8 +5,6 @@
 namespace windowcli {
 namespace {
 
-using Verdict = CaseResult::Verdict;
-
 CommandHost::Paths paths_of(const PageCommand& page_command) {
   const Names& arguments = page_command.arguments;
   const auto is_named = [&](const Command& command) {
@@ -47,9 +45,9 @@ int run_captured(const Names& arguments, std::string& out, std::string& err) {
 }
 
 std::string describe(const CaseResult& result, const Palette& palette) {
-  const std::string verdict = result.verdict == Verdict::Updated  ? palette.green("updated")
-                              : result.verdict == Verdict::Failed ? palette.red("FAILED")
-                                                                  : palette.red("BROKEN");
+  const std::string verdict = result.verdict == CaseResult::Verdict::Updated  ? palette.green("updated")
+                              : result.verdict == CaseResult::Verdict::Failed ? palette.red("FAILED")
+                                                                              : palette.red("BROKEN");
   std::string text =
       fmt::format("{}:{}: {}: {}\n", printable(result.page), result.line, verdict, printable(result.name));
   for (std::string_view details = result.details; !details.empty();) {
@@ -61,7 +59,7 @@ std::string describe(const CaseResult& result, const Palette& palette) {
   return text;
 }
 
-Status run(const Options& options, const Console& console) {
+Status run_test(const Options& options, const Console& console) {
   const Invocation invocation(options, console);
   if (options.operands.empty()) fail("test needs the pages or folders to run, as in windowcli test docs");
   const Names pages = find_pages(options.operands);
@@ -75,8 +73,8 @@ Status run(const Options& options, const Console& console) {
   for (const std::string& page : pages) {
     for (CaseResult& result :
          run_page(page, {options.update, options.filter.value_or("")}, {paths_of, run_captured})) {
-      if (result.verdict != Verdict::Passed) {
-        const bool is_error = result.verdict == Verdict::Broken;
+      if (result.verdict != CaseResult::Verdict::Passed) {
+        const bool is_error = result.verdict == CaseResult::Verdict::Broken;
         (is_error ? console.err : console.out)(
             describe(result, is_error ? invocation.err_palette() : invocation.out_palette()));
       }
@@ -92,7 +90,7 @@ Status run(const Options& options, const Console& console) {
                                     [](const CaseResult& result) { return result.is_failure(); });
   console.out(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
   if (std::any_of(results.begin(), results.end(),
-                  [](const CaseResult& result) { return result.verdict == Verdict::Broken; }))
+                  [](const CaseResult& result) { return result.verdict == CaseResult::Verdict::Broken; }))
     return Status::Failed;
   return failed > 0 ? Status::CheckFailed : Status::Done;
 }
@@ -114,7 +112,7 @@ Command test_command() {
           "No shell is run, and a case cannot write outside its scratch folder.",
           "  windowcli test README.md docs\n  windowcli test cases --filter session --update\n",
           {Group::Test, Group::General},
-          run};
+          run_test};
 }
 
 }  // namespace windowcli

@@ -22,7 +22,7 @@ Feature choose_setting(Options& options) {
   return setting;
 }
 
-Status run(const Options& given, const Console& console) {
+Status run_tune(const Options& given, const Console& console) {
   Invocation invocation(given, console);
   Options options = given;
   const Feature setting = choose_setting(options);
@@ -61,7 +61,7 @@ Command tune_command() {
           "  windowcli tune logs.md --sliding 10,4\n"
           "  windowcli tune orders.csv --engine flink --tumbling 1m --max-loss 0.1%\n",
           with_settings({Group::Tune, Group::Format, Group::Output}),
-          run};
+          run_tune};
 }
 
 }  // namespace windowcli

@@ -3,7 +3,7 @@
 namespace windowcli {
 namespace {
 
-Rules rules(const Request& request) {
+Rules flink_rules(const Request& request) {
   refuse_if(request.size == 0, "needs a --session gap above 0");
   refuse_negative(request.lag, Feature::Lag);
   refuse_negative(request.cutoff, Feature::Cutoff);
@@ -19,7 +19,7 @@ Rules rules(const Request& request) {
   };
 }
 
-Names caveats(const Request& request, const Tally& /*tally*/) {
+Names flink_caveats(const Request& request, const Tally& /*tally*/) {
   if (!request.is(WindowRule::Shape::Count) || (!request.lag && !request.cutoff)) return {};
   return {"--lag and --cutoff have no effect on a --count-window: no row is ever late for one"};
 }
@@ -44,8 +44,8 @@ Engine flink() {
                  {Feature::IdleTimeout, "WatermarkStrategy.withIdleness()"}},
       .input = {.counts_milliseconds = true, .partitions = ClockRule::Partitions::SlowestLeads},
       .flushes_only_bounded_input = true,
-      .rules = rules,
-      .caveats = caveats,
+      .rules = flink_rules,
+      .caveats = flink_caveats,
       .notes = {"The late side output holds only rows that no window took; --print dropped also lists those "
                 "that some "
                 "refused.",

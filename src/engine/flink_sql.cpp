@@ -5,7 +5,7 @@ namespace {
 
 using Shape = WindowRule::Shape;
 
-Rules rules(const Request& request) {
+Rules flink_sql_rules(const Request& request) {
   refuse_if(request.size == 0, "needs a --session gap above 0");
   refuse_if(request.is(Shape::Grid) && request.size % request.hop != 0,
             "needs the size of a --sliding window to be a multiple of its hop");
@@ -18,7 +18,7 @@ Rules rules(const Request& request) {
   };
 }
 
-Names caveats(const Request& request, const Tally& tally) {
+Names flink_sql_caveats(const Request& request, const Tally& tally) {
   if (!request.is(Shape::Grid)) return {};
   const bool has_offset = request.origin.value_or(0) % request.hop != 0;
   if (!has_offset && tally.first_clock > 0) return {};
@@ -46,8 +46,8 @@ Engine flink_sql() {
                  {Feature::IdleTimeout, "scan.watermark.idle-timeout"}},
       .input = {.counts_milliseconds = true, .partitions = ClockRule::Partitions::SlowestLeads},
       .flushes_only_bounded_input = true,
-      .rules = rules,
-      .caveats = caveats,
+      .rules = flink_sql_rules,
+      .caveats = flink_sql_caveats,
       .notes = {"A window fires one millisecond sooner than in the DataStream API, and only once.",
                 "Our choice: the watermark moves after each batch, where a live job uses a 200 ms timer.",
                 "Our choice: with an offset, or a first watermark not above 0, Flink can lose rows that are "

@@ -3,7 +3,7 @@
 namespace windowcli {
 namespace {
 
-Rules rules(const Request& request) {
+Rules ibm_streams_rules(const Request& request) {
   refuse_negative(request.lag, Feature::Lag);
   refuse_negative(request.cutoff, Feature::Cutoff);
   refuse_negative(request.watermark_gap, Feature::WatermarkGap);
@@ -36,7 +36,7 @@ Engine ibm_streams() {
                  {Feature::WatermarkGap, "@eventTime(minimumGap)"},
                  {Feature::Watermark, "watermarks that the source submits itself"}},
       .input = {.partitions = ClockRule::Partitions::SlowestLeads},
-      .rules = rules,
+      .rules = ibm_streams_rules,
       .notes = {"A row behind the watermark is lost even while its window is open.",
                 "A window's first firing is on_time and the rest are late; they are numbered by window, not "
                 "by key.",

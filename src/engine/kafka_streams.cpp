@@ -5,7 +5,7 @@ namespace {
 
 using Shape = WindowRule::Shape;
 
-Rules rules(const Request& request) {
+Rules kafka_streams_rules(const Request& request) {
   refuse_if(request.is(Shape::Grid) && request.hop > request.size,
             "refuses a --sliding hop longer than its size");
   refuse_negative(request.cutoff, Feature::Cutoff);
@@ -21,7 +21,7 @@ Rules rules(const Request& request) {
   return rules;
 }
 
-Names caveats(const Request& request, const Tally& /*tally*/) {
+Names kafka_streams_caveats(const Request& request, const Tally& /*tally*/) {
   if (!request.is(Shape::Grid) || request.hop == request.size) return {};
   return {
       "Kafka Streams calls these windows hopping. Its SlidingWindows, which the records define, are not "
@@ -46,8 +46,8 @@ Engine kafka_streams() {
                 .skips_rows_without_key = true,
                 .refuses_negative_times = true,
                 .partitions = ClockRule::Partitions::RunApart},
-      .rules = rules,
-      .caveats = caveats,
+      .rules = kafka_streams_rules,
+      .caveats = kafka_streams_caveats,
       .notes =
           {"No window starts before 0. A negative time is a bad row, and a row with an empty key is skipped.",
            "A session is forgotten one millisecond before it closes, so another key can split it.",

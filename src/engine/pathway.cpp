@@ -60,7 +60,7 @@ Rules rules_before_0_17(const Request& request) {
   return rules;
 }
 
-Names caveats(const Request& request, const Tally& /*tally*/) {
+Names pathway_caveats(const Request& request, const Tally& /*tally*/) {
   if (request.cutoff.value_or(0) >= 0) return {};
   return {"a negative --cutoff closes each window before its end, so rows that are in order can be dropped"};
 }
@@ -85,7 +85,7 @@ Engine pathway() {
                  {Feature::Shift, "exactly_once_behavior(shift)"}},
       .input = {.takes_corrections = true},
       .rules = current_rules,
-      .caveats = caveats,
+      .caveats = pathway_caveats,
       .notes = {"Windows over date-times align to 1973-01-01, a Monday. With --origin, windows that start "
                 "before it do "
                 "not exist.",

@@ -5,7 +5,7 @@ namespace {
 
 using Shape = WindowRule::Shape;
 
-Rules rules(const Request& request) {
+Rules spark_rules(const Request& request) {
   const bool updates = request.emit == Emit::Updates;
   refuse_if(request.is(Shape::Grid) && request.hop > request.size,
             "refuses a --sliding hop longer than its size");
@@ -46,7 +46,7 @@ Engine spark() {
                  {Feature::Lag, "withWatermark(time, delayThreshold)"},
                  {Feature::Emit, "outputMode(): final is append, updates is update"}},
       .input = {.counts_milliseconds = true, .skips_rows_without_time = true},
-      .rules = rules,
+      .rules = spark_rules,
       .notes = {"Without --lag there is no watermark, which only --emit updates allows.",
                 "A batch is one micro-batch and the empty one that follows it when the watermark has moved.",
                 "A row with no event time is skipped. A session gap of 0 drops every row.",

@@ -5,7 +5,7 @@ namespace {
 
 using Shape = WindowRule::Shape;
 
-Rules rules(const Request& request) {
+Rules streamsets_rules(const Request& request) {
   refuse_if(request.is(Shape::Session) && request.size == 0, "needs a --session gap above 0");
   Rules rules{
       .window = request.window(),
@@ -23,7 +23,7 @@ Rules rules(const Request& request) {
   return rules;
 }
 
-Names caveats(const Request& request, const Tally& /*tally*/) {
+Names streamsets_caveats(const Request& request, const Tally& /*tally*/) {
   if (!request.is(Shape::Grid) || request.hop == request.size) return {};
   return {"StreamSets calls these windows hopping. What it calls sliding is --lookback SIZE --when COND"};
 }
@@ -41,8 +41,8 @@ Engine streamsets() {
                  {Feature::Lookback, "the sliding window type and its condition"},
                  {Feature::Origin, "the time at which the pipeline starts"}},
       .input = {.has_only_processing_time = true},
-      .rules = rules,
-      .caveats = caveats,
+      .rules = streamsets_rules,
+      .caveats = streamsets_caveats,
       .notes = {"Windows are over processing time and take whole batches, so nothing is late. --print "
                 "records shows "
                 "what they pass on.",

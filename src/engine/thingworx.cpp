@@ -4,7 +4,7 @@ namespace windowcli {
 namespace {
 
 // Property transforms run on Flink, in a job that never ends.
-Rules rules(const Request& request) {
+Rules thingworx_rules(const Request& request) {
   Rules rules = flink().rules(request);
   rules.retention.flushes = false;
   return rules;
@@ -22,7 +22,7 @@ Engine thingworx() {
                  {Feature::CountWindow, "a window by number of points"},
                  {Feature::Key, "one transform for each Thing and property"}},
       .input = {.counts_milliseconds = true, .partitions = ClockRule::Partitions::SlowestLeads},
-      .rules = rules,
+      .rules = thingworx_rules,
       .notes = {"These are Flink's windows with no lag and no lateness. A window waits for a point at or "
                 "after its end.",
                 "Our choice: ties in its statistics are not documented; they break as the aggregates' manual "

@@ -5,7 +5,7 @@
 namespace windowcli {
 namespace {
 
-std::string interval(Tick milliseconds) {
+std::string flink_interval(Tick milliseconds) {
   constexpr Tick kDay = 86'400'000;
   for (const auto& [unit, size] : {std::pair<const char*, Tick>("SECOND", 1000),
                                    {"MINUTE", 60'000},
@@ -33,12 +33,12 @@ std::string window_of(const Blueprint& blueprint, const Names& keys, std::string
   if (request.is(WindowRule::Shape::Session)) {
     return fmt::format("SESSION(TABLE {}{}, DESCRIPTOR(rowtime), {})", table,
                        keys.empty() ? "" : " PARTITION BY (" + join(keys, ", ") + ")",
-                       interval(request.size));
+                       flink_interval(request.size));
   }
   const bool tumbles = request.hop == request.size;
   return fmt::format("{}(TABLE {}, DESCRIPTOR(rowtime), {}{}{})", tumbles ? "TUMBLE" : "HOP", table,
-                     tumbles ? "" : interval(request.hop) + ", ", interval(request.size),
-                     blueprint.offset() == 0 ? "" : ", " + interval(blueprint.offset()));
+                     tumbles ? "" : flink_interval(request.hop) + ", ", flink_interval(request.size),
+                     blueprint.offset() == 0 ? "" : ", " + flink_interval(blueprint.offset()));
 }
 
 std::string query_of(const Blueprint& blueprint) {
@@ -88,7 +88,8 @@ struct TextTable {
   std::string watermark() const {
     const Tick lag = blueprint.request().lag.value_or(0);
     if (blueprint.watermark) return time_of(*blueprint.watermark);
-    return lag == 0 ? "rowtime" : fmt::format("rowtime {} {}", lag < 0 ? '+' : '-', interval(std::abs(lag)));
+    return lag == 0 ? "rowtime"
+                    : fmt::format("rowtime {} {}", lag < 0 ? '+' : '-', flink_interval(std::abs(lag)));
   }
 
   std::string typed_columns() const {

@@ -8,13 +8,13 @@ namespace {
 
 using Form = Node::Form;
 
-constexpr std::string_view kEngine = "flink-sql";
+constexpr std::string_view kFlinkSql = "flink-sql";
 
 std::string flink_type(const Type& type) {
   return type.kind == Kind::Timestamp ? "TIMESTAMP(6)" : sql_type(type);
 }
 
-std::string constant_of(const Term& term) {
+std::string flink_constant(const Term& term) {
   if (!term.value)
     return term.type.kind == Kind::Null ? "NULL" : fmt::format("CAST(NULL AS {})", flink_type(term.type));
   const std::string& value = *term.value;
@@ -22,7 +22,7 @@ std::string constant_of(const Term& term) {
   if (term.type.kind == Kind::Bool) return value == "true" ? "TRUE" : "FALSE";
   if (term.type.is_time())
     return fmt::format("{} '{}'", term.type.name(), replace_all(replace_all(value, "T", " "), "Z", ""));
-  if (!term.type.is_number() || !is_digit(value.back())) refuse_unportable(term, "this constant", kEngine);
+  if (!term.type.is_number() || !is_digit(value.back())) refuse_unportable(term, "this constant", kFlinkSql);
   const std::string number = term.type.kind == Kind::Double && !contains(value, 'e') ? value + "e0" : value;
   return value[0] == '-' ? '(' + number + ')' : number;
 }
@@ -32,7 +32,7 @@ class Writer {
   explicit Writer(const ColumnSql& column) : column_(column) {}
 
   std::string write(const Term& term) const {
-    if (term.is_constant) return constant_of(term);
+    if (term.is_constant) return flink_constant(term);
     if (term.is_column()) return column_ ? column_(term) : flink_name(term.text);
     return term.form == Form::Cast ? cast(term) : call(term);
   }
@@ -64,7 +64,7 @@ class Writer {
     const bool is_to_whole =
         term.type.kind == Kind::BigInt && term.text == "cast" && (is_text || value.type.is_whole());
     if (!is_to_double && !is_to_whole)
-      refuse_unportable(term, "a cast other than to BIGINT or DOUBLE", kEngine);
+      refuse_unportable(term, "a cast other than to BIGINT or DOUBLE", kFlinkSql);
     return fmt::format("{}({} AS {})", is_text ? "TRY_CAST" : "CAST", write(value), flink_type(term.type));
   }
 
@@ -81,9 +81,9 @@ class Writer {
       return operand(arguments[0]) + (term.text == "isnull" ? " IS NULL" : " IS NOT NULL");
     if (term.text == "like") return like(term);
     if (term.text == "get_json_object")
-      return flink_json_value(write(arguments[0]), path_of_json_call(term, kEngine));
+      return flink_json_value(write(arguments[0]), path_of_json_call(term, kFlinkSql));
     if (is_one_of(term.text, {"in", "<=>", "case", "if", "coalesce", "nvl", "ifnull"})) return choice(term);
-    const std::string_view spelling = portable_function(term, kEngine).flink;
+    const std::string_view spelling = portable_function(term, kFlinkSql).flink;
     const std::string first = write(arguments[0]);
     const std::string second = arguments.size() > 1 ? write(arguments[1]) : "";
     std::string sql =
@@ -97,7 +97,7 @@ class Writer {
 
   std::string choice(const Term& term) const {
     const std::vector<Term>& arguments = term.arguments;
-    require_one_family(term, branches_of(term), kEngine);
+    require_one_family(term, branches_of(term), kFlinkSql);
     if (term.text == "in") return fmt::format("{} IN ({})", operand(arguments[0]), list(term, 1));
     if (term.text == "<=>")
       return fmt::format("{} IS NOT DISTINCT FROM {}", operand(arguments[0]), operand(arguments[1]));
@@ -111,7 +111,7 @@ class Writer {
   // Flink pastes the pattern of a LIKE into the Java that it generates, so only a harmless one may stay a
   // LIKE.
   std::string like(const Term& term) const {
-    const std::string regex = regex_of_like(term, kEngine);
+    const std::string regex = regex_of_like(term, kFlinkSql);
     const std::string pattern = term.arguments[1].value.value_or("");
     const auto is_harmless = [](char c) { return is_letter(c) || is_digit(c) || contains("% -", c); };
     if (term.arguments.size() == 2 && std::all_of(pattern.begin(), pattern.end(), is_harmless))

@@ -8,7 +8,7 @@ namespace {
 
 using Form = Node::Form;
 
-constexpr std::string_view kEngine = "pathway";
+constexpr std::string_view kPathway = "pathway";
 constexpr std::string_view kIsPresent = " is not None";
 
 // SQL's NULL without a runtime: `code` may be evaluated only if all the guards hold, and is NULL otherwise.
@@ -46,7 +46,7 @@ Guarded maybe_none(const std::string& code) { return {code, true, {code + std::s
 // A guard repeats the code that it guards, so nesting can double the length at each level.
 void check_length(const Term& term, const std::string& code) {
   constexpr size_t kLongest = 100'000;
-  if (code.size() > kLongest) refuse_unportable(term, "an expression of this size", kEngine);
+  if (code.size() > kLongest) refuse_unportable(term, "an expression of this size", kPathway);
 }
 
 Guarded constant_of(const Term& term) {
@@ -55,7 +55,7 @@ Guarded constant_of(const Term& term) {
   if (term.type.kind == Kind::Text) return {python_string(value)};
   if (term.type.kind == Kind::Bool) return {value == "true" ? "True" : "False"};
   if (term.type.is_time()) return {fmt::format("sql.timestamp({})", python_string(value))};
-  if (!term.type.is_number() || !is_digit(value.back())) refuse_unportable(term, "this constant", kEngine);
+  if (!term.type.is_number() || !is_digit(value.back())) refuse_unportable(term, "this constant", kPathway);
   return {value};
 }
 
@@ -76,13 +76,13 @@ Guarded cast_of(const Term& term) {
   if (is_to_double && from.is_number()) return through("float");
   if (is_to_whole && from.is_whole()) return value;
   if (from.kind != Kind::Text || (!is_to_double && !is_to_whole))
-    refuse_unportable(term, "a cast other than to BIGINT or DOUBLE", kEngine);
+    refuse_unportable(term, "a cast other than to BIGINT or DOUBLE", kPathway);
   return maybe_none(fmt::format("sql.{}({})", is_to_double ? "to_float" : "to_int", value.or_none()));
 }
 
 // CASE, IF and coalesce.
 Guarded choice_of(const Term& term) {
-  require_one_family(term, branches_of(term), kEngine);
+  require_one_family(term, branches_of(term), kPathway);
   const bool has_tests = term.text == "case" || term.text == "if";
   const Guarded last = value_of(term.arguments.back());
   bool is_nullable = !last.guards.empty();
@@ -100,11 +100,11 @@ Guarded choice_of(const Term& term) {
 }
 
 Guarded membership_of(const Term& term) {
-  require_one_family(term, all_arguments(term), kEngine);
+  require_one_family(term, all_arguments(term), kPathway);
   Names items;
   for (size_t i = 1; i < term.arguments.size(); ++i) {
     if (!term.arguments[i].value)
-      refuse_unportable(term.arguments[i], "IN with a value that is NULL or not constant", kEngine);
+      refuse_unportable(term.arguments[i], "IN with a value that is NULL or not constant", kPathway);
     items.push_back(constant_of(term.arguments[i]).code);
   }
   const Guarded value = value_of(term.arguments[0]);
@@ -112,7 +112,7 @@ Guarded membership_of(const Term& term) {
 }
 
 Guarded function_of(const Term& term) {
-  const std::string_view spelling = portable_function(term, kEngine).python;
+  const std::string_view spelling = portable_function(term, kPathway).python;
   const Guarded first = value_of(term.arguments[0]);
   const Guarded second = term.arguments.size() > 1 ? value_of(term.arguments[1]) : Guarded();
   Guarded result{fmt::format(fmt::runtime(spelling), first.operand(), second.operand(),
@@ -134,17 +134,17 @@ Guarded call_of(const Term& term) {
   if (is_one_of(term.text, {"case", "if", "coalesce", "nvl", "ifnull"})) return choice_of(term);
   if (term.text == "in") return membership_of(term);
   if (term.text == "<=>") {
-    require_one_family(term, all_arguments(term), kEngine);
+    require_one_family(term, all_arguments(term), kPathway);
     return {fmt::format("{} == {}", value_of(arguments[0]).or_none(), value_of(arguments[1]).or_none()),
             false};
   }
   if (term.text == "like") {
-    const std::string regex = python_string(regex_of_like(term, kEngine));
+    const std::string regex = python_string(regex_of_like(term, kPathway));
     const Guarded text = value_of(arguments[0]);
     return {fmt::format("bool(re.fullmatch({}, {}))", regex, text.code), true, text.guards};
   }
   if (term.text != "get_json_object") return function_of(term);
-  Names path = path_of_json_call(term, kEngine);
+  Names path = path_of_json_call(term, kPathway);
   std::transform(path.begin(), path.end(), path.begin(), python_string);
   return maybe_none(fmt::format("sql.json_text({}, {})", value_of(arguments[0]).or_none(), join(path, ", ")));
 }

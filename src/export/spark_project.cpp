@@ -6,7 +6,7 @@ namespace {
 
 using Shape = WindowRule::Shape;
 
-std::string interval(Tick milliseconds) {
+std::string spark_interval(Tick milliseconds) {
   for (const auto& [unit, size] : {std::pair("day", 86'400'000),
                                    {"hour", 3'600'000},
                                    {"minute", 60'000},
@@ -23,10 +23,10 @@ std::string expression(const std::string& sql) { return fmt::format("F.expr({})"
 std::string window_of(const Blueprint& blueprint, const std::string& time) {
   const Request& request = blueprint.request();
   if (request.is(Shape::Session))
-    return fmt::format("F.session_window({}, {})", time, interval(request.size));
-  return fmt::format("F.window({}, {}{}{})", time, interval(request.size),
-                     request.hop == request.size ? "" : ", " + interval(request.hop),
-                     blueprint.offset() == 0 ? "" : ", startTime=" + interval(blueprint.offset()));
+    return fmt::format("F.session_window({}, {})", time, spark_interval(request.size));
+  return fmt::format("F.window({}, {}{}{})", time, spark_interval(request.size),
+                     request.hop == request.size ? "" : ", " + spark_interval(request.hop),
+                     blueprint.offset() == 0 ? "" : ", startTime=" + spark_interval(blueprint.offset()));
 }
 
 std::string steps_of(const Blueprint& blueprint) {
@@ -45,7 +45,7 @@ std::string steps_of(const Blueprint& blueprint) {
   const bool is_computed = time_sql != blueprint.time.text;
   const std::string time = python_string(is_computed ? "rowtime" : time_sql);
   if (is_computed) steps.push_back(fmt::format(".withColumn({}, {})", time, expression(time_sql)));
-  if (request.lag) steps.push_back(fmt::format(".withWatermark({}, {})", time, interval(*request.lag)));
+  if (request.lag) steps.push_back(fmt::format(".withWatermark({}, {})", time, spark_interval(*request.lag)));
 
   Names groups = {window_of(blueprint, time) + ".alias(\"window\"),"};
   for (const Blueprint::Key& key : blueprint.keys)

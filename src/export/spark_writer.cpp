@@ -33,7 +33,7 @@ std::string interval_of(const Term& term) {
   return fmt::format("INTERVAL {} SECOND", decimal_text(term.amount, 6));
 }
 
-std::string cast_of(const Term& term) {
+std::string spark_cast(const Term& term) {
   if (term.text == "literal") return fmt::format("{} {}", term.type.name(), spark_sql_of(term.arguments[0]));
   std::string type = sql_type(term.type);
   if (term.type.kind == Kind::Decimal && term.amount > 0)
@@ -44,7 +44,7 @@ std::string cast_of(const Term& term) {
                      spark_sql_of(term.arguments[0]), type);
 }
 
-std::string call_of(const Term& term) {
+std::string spark_call(const Term& term) {
   const std::vector<Term>& arguments = term.arguments;
   if (is_logic(term)) {
     Names parts;
@@ -82,8 +82,8 @@ std::string spark_sql_of(const Term& term) {
     case Form::Null: return "NULL";
     case Form::String: return spark_string(term.text);
     case Form::Interval: return interval_of(term);
-    case Form::Cast: return cast_of(term);
-    case Form::Call: return call_of(term);
+    case Form::Cast: return spark_cast(term);
+    case Form::Call: return spark_call(term);
     default: return term.text;
   }
 }

@@ -151,7 +151,7 @@ void for_each_match(const RE2& regex, Text text, const Visitor& visit) {
 }
 
 // The replacement is Java's: $1 is a group, and a backslash keeps the next character as it is.
-Expression replace(const Call& call) {
+Expression replace_matches(const Call& call) {
   return lift(
       kText,
       [regex = regex_of(call, 1)](Text text, Text replacement) -> Outcome<std::string> {
@@ -218,7 +218,7 @@ std::vector<Function> pattern_functions() {
       {"regexp_extract", "s, regex[, group]",
        "A group of the first match, by default group 1; empty if there is none.", extract},
       {"regexp_replace", "s, regex, replacement", "With every match replaced; $1 stands for a group.",
-       replace},
+       replace_matches},
       {"regexp_substr", "s, regex", "The first match, or NULL.",
        [](const Call& c) {
          return c.invoke("nullif",

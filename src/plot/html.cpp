@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kPage =
 #include "page.html.inc"
     ;
-constexpr std::string_view kStyle =
+constexpr std::string_view kPageStyle =
 #include "page.css.inc"
     ;
 constexpr std::string_view kScript =
@@ -79,7 +79,7 @@ std::string data_of(const Scene& scene) {
 
 std::string draw_html(const Scene& scene) {
   return fill_template(kPage, {{"title", escape_xml(scene.title)},
-                               {"style", std::string(kStyle)},
+                               {"style", std::string(kPageStyle)},
                                {"plot", draw_svg(scene)},
                                {"data", data_of(scene)},
                                {"script", std::string(kScript)}});
