@@ -4,6 +4,8 @@ namespace windowcli {
 
 void QueuedWriter::write(std::string_view bytes) {
   constexpr size_t kPieceSize = 512 << 10;
+  if (filling_.capacity() < kPieceSize)
+    filling_.reserve(2 * kPieceSize);  // growing would touch twice the pages
   filling_ += bytes;
   if (filling_.size() < kPieceSize) return;
   if (written_.valid()) written_.get();

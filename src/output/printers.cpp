@@ -55,18 +55,13 @@ void ResultText::write_cells(const Result& result, std::string& cells) const {
   if (!has_keys_) cells.erase(0, 1);
 }
 
-std::string& ResultText::begin_row(const Window& window) {
-  if (window_ != window) {
-    window_ = window;
-    row_.clear();
-    for (const Tick bound : {window.start, window.end}) {
-      times_.append_time(row_, bound);
-      row_ += kCellBreak;
-    }
-    bounds_size_ = row_.size();
+void ResultText::write_bounds(const Window& window) {
+  window_ = window;
+  bounds_.clear();
+  for (const Tick bound : {window.start, window.end}) {
+    times_.append_time(bounds_, bound);
+    bounds_ += kCellBreak;
   }
-  row_.resize(bounds_size_);
-  return row_;
 }
 
 }  // namespace windowcli

@@ -23,14 +23,21 @@ class ResultText {
   explicit ResultText(const Job& job) : times_(job.timing().times), has_keys_(!job.query().keys.empty()) {}
 
   void write_cells(const Result& result, std::string& cells) const;
-  // The bounds and a break. The text may be added to, and lasts until the next call.
-  std::string& begin_row(const Window& window);
+  // With a break after each. The text lasts until the next call.
+  std::string_view bounds(const Window& window) {
+    if (window_ != window) write_bounds(window);
+    return bounds_;
+  }
+  // The same, to be added to.
+  std::string& begin_row(const Window& window) { return row_.assign(bounds(window)); }
 
  private:
+  void write_bounds(const Window& window);
+
   const TimeScale& times_;
   bool has_keys_;
   std::optional<Window> window_;  // rows come window by window, so its text is kept
-  size_t bounds_size_ = 0;
+  std::string bounds_;
   std::string row_;
 };
 

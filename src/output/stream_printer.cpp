@@ -15,7 +15,7 @@ class StreamPrinter final : public Listener {
 
   void sent(const Result& result) override {
     Row& row = change(result.stands_alone ? create(result) : find_or_create(result), result.stamp);
-    text_.write_cells(result, row.latest);
+    text_.write_cells(result, row.latest());
     row.exists = true;
     row.is_listed = !result.stands_alone;
   }
@@ -24,7 +24,7 @@ class StreamPrinter final : public Listener {
     const auto found = listed_.find(RowId(id));
     if (found == listed_.end()) return;
     Row& row = change(found->second, stamp);
-    row.latest.assign(id.key_text);  // which is all that its place in the order needs
+    row.latest().assign(id.key_text);  // which is all that its place in the order needs
     row.exists = false;
   }
 
@@ -40,15 +40,20 @@ class StreamPrinter final : public Listener {
     std::sort(changes_.begin(), changes_.end(), [this](const Change& a, const Change& b) {
       if (a.window != b.window) return a.window < b.window;
       if (a.key_rank != b.key_rank) return a.key_rank < b.key_rank;
-      return compare_rows(pool_[a.row].latest, pool_[b.row].latest) < 0;
+      return compare_rows(pool_[a.row].latest(), pool_[b.row].latest()) < 0;
     });
-    write_changes(&Row::was_printed, &Row::printed, "-1");
-    write_changes(&Row::exists, &Row::latest, "1");
+    const std::string taken_back = ending("-1");
     for (const Change& change : changes_) {
       Row& row = pool_[change.row];
-      row.printed.swap(row.latest);
-      row.was_printed = row.exists;
-      row.is_changed = false;
+      row.is_changed = !row.was_printed || !row.exists || row.printed() != row.latest();
+      if (row.is_changed && row.was_printed)
+        rows_.add_joined(text_.bounds(change.window), row.printed(), taken_back);
+    }
+    const std::string added = ending("1");
+    for (const Change& change : changes_) {
+      Row& row = pool_[change.row];
+      if (row.is_changed && row.exists) rows_.add_joined(text_.bounds(change.window), row.latest(), added);
+      row.note_printed();
       if (row.is_listed && !row.exists) listed_.erase(row.id);
       if (!row.is_listed || !row.exists) free_.push_back(change.row);
     }
@@ -60,12 +65,20 @@ class StreamPrinter final : public Listener {
     RowId id;
     uint64_t key_rank;
     size_t key_size;
-    std::string printed;  // its cells as the last batch left them
-    std::string latest;   // and as they are now, if it is changed
+    std::array<std::string, 2> cells;  // which take turns, since a swap of short strings copies them
+    uint8_t turn = 0;
     bool was_printed = false;
     bool exists = false;
     bool is_changed = false;
     bool is_listed = false;
+
+    std::string& printed() { return cells[turn ^ 1U]; }  // as the last batch left them
+    std::string& latest() { return cells[turn]; }        // as they are now, if it is changed
+    void note_printed() {
+      turn ^= 1U;
+      was_printed = exists;
+      is_changed = false;
+    }
   };
   struct Change {
     Window window;
@@ -90,7 +103,7 @@ class StreamPrinter final : public Listener {
     if (is_new) return entry->second = create(id);
     // Once a result is withdrawn, the id of its key may pass to another key within the same batch.
     Row& row = pool_[entry->second];
-    if (row.exists || std::string_view(row.latest).substr(0, row.key_size) == id.key_text)
+    if (row.exists || std::string_view(row.latest()).substr(0, row.key_size) == id.key_text)
       return entry->second;
     row.is_listed = false;
     return entry->second = create(id);
@@ -106,16 +119,10 @@ class StreamPrinter final : public Listener {
     return row;
   }
 
-  void write_changes(bool Row::*is_there, std::string Row::*cells, std::string_view diff) {
-    std::string ending(1, kCellBreak);
-    timing_.append_stamp(ending, stamp_);
-    ending.append(1, kCellBreak).append(diff);
-    for (const Change& change : changes_) {
-      const Row& row = pool_[change.row];
-      const bool is_as_before = row.was_printed && row.exists && row.printed == row.latest;
-      if (row.*is_there && !is_as_before)
-        rows_.add(text_.begin_row(change.window).append(row.*cells).append(ending));
-    }
+  std::string ending(std::string_view diff) const {
+    std::string text(1, kCellBreak);
+    timing_.append_stamp(text, stamp_);
+    return text.append(1, kCellBreak).append(diff);
   }
 
   const Timing& timing_;

@@ -30,7 +30,7 @@ class TablePrinter final : public Listener {
   void settled() override {
     sorter_.drain([this](const Sorter::Rank& rank, std::string_view cells) {
       const Window window{rank.first, rank.second};
-      of_records_ ? write_records(window, cells) : rows_.add(text_.begin_row(window).append(cells));
+      of_records_ ? write_records(window, cells) : rows_.add_joined(text_.bounds(window), cells, {});
     });
   }
 

@@ -1,5 +1,6 @@
 #include "output/table_writer.h"
 
+#include "base/raw_vector.h"
 #include "base/spool.h"
 #include "table/packed_row.h"
 
@@ -40,13 +41,25 @@ class BufferedWriter : public RowSink {
   ByteSink out_;
 };
 
+using Bytes = signed char __attribute__((vector_size(16)));
+
+// Returns the end of the copy. For a few bytes, two moves that overlap cost less than a call.
+char* copy_text(std::string_view text, char* to) {
+  const auto both_ends = [&](size_t width) {
+    std::memcpy(to, text.data(), width);
+    std::memcpy(to + text.size() - width, text.data() + text.size() - width, width);
+    return to + text.size();
+  };
+  if (text.size() >= 8 && text.size() < 16) return both_ends(8);
+  if (text.size() >= 16 && text.size() <= 32) return both_ends(16);
+  return std::copy(text.begin(), text.end(), to);
+}
+
 // Turns the breaks between cells and rows into commas and line ends. Returns false if some cell needs quotes.
-bool to_bare_csv(std::string& rows, std::string& csv) {
-  using Bytes = signed char __attribute__((vector_size(16)));
-  const size_t size = rows.size();
-  rows.resize(size + sizeof(Bytes));
-  csv.resize(rows.size());
-  const char* from = rows.data();
+// There must be room for one more Bytes after the rows.
+bool to_bare_csv(char* from, size_t size, std::string& csv) {
+  std::fill_n(from + size, sizeof(Bytes), '\0');
+  csv.resize(size + sizeof(Bytes));
   char* to = csv.data();
   Bytes specials{};
   for (size_t at = 0; at < size; at += sizeof(Bytes)) {
@@ -58,7 +71,6 @@ bool to_bare_csv(std::string& rows, std::string& csv) {
     bytes ^= ((bytes == kCell) & (kCell ^ ',')) | ((bytes == kRow) & (kRow ^ '\n'));
     std::memcpy(to + at, &bytes, sizeof bytes);
   }
-  rows.resize(size);
   csv.resize(size);
   return std::bit_cast<Int128>(specials) == 0;
 }
@@ -69,20 +81,24 @@ class CsvWriter final : public BufferedWriter {
     add(packed_names());
   }
 
+  void add(std::string_view row) override { add_joined(row, {}, {}); }
+
   // Rows wait as they are, so that one tight loop can turn thousands of them into CSV.
-  void add(std::string_view row) override {
-    waiting_.append(row).push_back(kRowBreak);
-    if (waiting_.size() >= kPieceSize) flush();
+  void add_joined(std::string_view first, std::string_view middle, std::string_view last) override {
+    const size_t size = used_ + first.size() + middle.size() + last.size() + 1;
+    if (size + sizeof(Bytes) > waiting_.size()) waiting_.resize(2 * size + sizeof(Bytes));
+    *copy_text(last, copy_text(middle, copy_text(first, &waiting_[used_]))) = kRowBreak;
+    used_ = size;
+    if (used_ >= kPieceSize) flush();
   }
 
   void flush() override {
     // With one column, an empty row would be a blank line.
-    if (!waiting_.empty() && (headings_.size() == 1 || !to_bare_csv(waiting_, buffer_))) {
+    if (used_ > 0 && (headings_.size() == 1 || !to_bare_csv(waiting_.data(), used_, buffer_))) {
       buffer_.clear();
-      waiting_.pop_back();
-      for (const std::string_view row : split(waiting_, kRowBreak)) add_with_quotes(row);
+      for (const std::string_view row : split({waiting_.data(), used_ - 1}, kRowBreak)) add_with_quotes(row);
     }
-    waiting_.clear();
+    used_ = 0;
     BufferedWriter::flush();
   }
 
@@ -98,7 +114,8 @@ class CsvWriter final : public BufferedWriter {
     end_line();
   }
 
-  std::string waiting_;
+  RawVector<char> waiting_;
+  size_t used_ = 0;  // of it
 };
 
 class JsonLinesWriter final : public BufferedWriter {

@@ -15,9 +15,16 @@ class RowSink {
  public:
   virtual ~RowSink() = default;
   virtual void add(std::string_view row) = 0;
+  // The row that these make together.
+  virtual void add_joined(std::string_view first, std::string_view middle, std::string_view last) {
+    add(joined_.assign(first).append(middle).append(last));
+  }
   // Passes on what can be passed on before the table ends.
   virtual void flush() {}
   virtual void finish() {}
+
+ private:
+  std::string joined_;
 };
 
 // An aligned markdown table waits for its last row, unless `is_live`: then its columns widen as they must.

@@ -113,15 +113,15 @@ void GridWindows::send_while_due(Moment now) {
 
 void GridWindows::send(Open& window) {
   const bool is_removed = stage_.rules.expired_at(window.bounds) <= removal_clock_;
+  const auto firing =
+      stage_.rules.trigger.numbers_firings_by_window ? std::optional(window.firings) : std::nullopt;
   for (const auto [key, slot] : window.changed) {
     is_changed_[slot] = false;
     if (is_removed || (stage_.takes_back && stage_.aggregates.is_empty(slot))) {
       stage_.listener.withdrawn(stage_.id(window.bounds, key), stage_.stamp);
       continue;
     }
-    Result result = stage_.result(window.bounds, key, slot);
-    if (stage_.rules.trigger.numbers_firings_by_window) result.window_firing = window.firings;
-    stage_.listener.sent(result);
+    stage_.listener.sent(stage_.result(window.bounds, key, slot, firing));
   }
   window.changed.clear();
   ++window.firings;

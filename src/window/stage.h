@@ -39,13 +39,13 @@ struct Stage {
   }
 
   ResultId id(const Window& window, KeyId key) const { return {window, key, keys.text(key), partition}; }
-  Result result(const Window& window, KeyId key, Slot slot) {
+  Result result(const Window& window, KeyId key, Slot slot, std::optional<int64_t> window_firing = {}) {
     const bool by_due_time = rules.trigger.stamps_with_due_time && stamp != kEndOfInput;
     return {id(window, key),
             by_due_time ? rules.due_at(window) : stamp,
             clock.now() >= rules.ended_at(window),
             false,
-            std::nullopt,
+            window_firing,
             aggregates,
             slot};
   }
