@@ -14,7 +14,7 @@ class StreamPrinter final : public Listener {
   Interest interest() const override { return {.every_result = true}; }
 
   void sent(const Result& result) override {
-    Row& row = change(result.stands_alone ? create(result) : find_or_create(result), result.stamp);
+    Row& row = change(result.stands_alone ? create(result) : row_of(result), result.stamp);
     text_.write_cells(result, row.latest());
     row.exists = true;
     row.is_listed = !result.stands_alone;
@@ -98,6 +98,15 @@ class StreamPrinter final : public Listener {
     return position;
   }
 
+  // Most results replace the one last sent from the same slot, which spares a look into the hash map.
+  size_t row_of(const Result& result) {
+    if (result.slot >= last_by_slot_.size()) last_by_slot_.resize(size_t{result.slot} * 2 + 1);
+    size_t& last = last_by_slot_[result.slot];
+    const bool is_same =
+        last < pool_.size() && pool_[last].is_listed && pool_[last].exists && pool_[last].id == RowId(result);
+    return is_same ? last : last = find_or_create(result);
+  }
+
   size_t find_or_create(const ResultId& id) {
     const auto [entry, is_new] = listed_.try_emplace(RowId(id));
     if (is_new) return entry->second = create(id);
@@ -131,6 +140,7 @@ class StreamPrinter final : public Listener {
   std::vector<Row> pool_;
   std::vector<size_t> free_;
   absl::flat_hash_map<RowId, size_t> listed_;  // the rows that a later result may replace
+  std::vector<size_t> last_by_slot_;
   std::vector<Change> changes_;
   Moment stamp_ = kBeforeAll;
 };
