@@ -8,7 +8,7 @@ namespace windowcli {
 using BigInt =
     boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
 
-// mantissa * 2^exponent
+// mantissa * 2^exponent. ExactSum::Large holds one, so it cannot be in the unnamed namespace.
 struct Dyadic {
   BigInt mantissa;
   int exponent = 0;

@@ -84,7 +84,7 @@ void VerdictTable::add(Entry entry) {
 
 void VerdictTable::write(const Entry& entry, const std::optional<Window>& window, Fate fate) {
   if (start_ && (!window || window->start != *start_)) return;
-  const std::string bounds = window ? bounds_->begin_row(*window) : std::string(2, kCellBreak);
+  const std::string bounds = window ? std::string(bounds_->bounds(*window)) : std::string(2, kCellBreak);
   rows_->add(fmt::format("{1}{0}{2}{0}{3}{4}{0}{5}", kCellBreak, entry.line, entry.times, bounds,
                          name_of(fate), entry.clock));
 }

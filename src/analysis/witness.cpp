@@ -62,8 +62,7 @@ void Witness::withdrawn(const ResultId& id, Moment stamp) {
 }
 
 void Witness::end(const Job& job, const Tally& tally) {
-  const bool was_flushed = job.rules().retention.flushes && !tally.idleness_stopped_flush;
-  if (!has_unsent_rows_ || !window_ || was_flushed) return;
+  if (!has_unsent_rows_ || !window_ || tally.was_flushed(job.rules())) return;
   testimony_.ending = fmt::format("it is held {}, but the input ends first, and there is no flush{}.",
                                   narrator_->how_long_held(*window_),
                                   tally.idleness_stopped_flush ? ", as the source is still marked idle" : "");

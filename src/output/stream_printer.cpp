@@ -45,6 +45,7 @@ class StreamPrinter final : public Listener {
     const std::string taken_back = ending("-1");
     for (const Change& change : changes_) {
       Row& row = pool_[change.row];
+      // A result that was sent again as it was is no change.
       row.is_changed = !row.was_printed || !row.exists || row.printed() != row.latest();
       if (row.is_changed && row.was_printed)
         rows_.add_joined(text_.bounds(change.window), row.printed(), taken_back);

@@ -50,7 +50,7 @@ class TablePrinter final : public Listener {
       return rows_.add(text_.begin_row(window).append(job_.query().record.size() - 1, kCellBreak));
     cells.remove_suffix(1);
     for (const std::string_view record : split(cells, kRowBreak))
-      rows_.add(text_.begin_row(window).append(record));
+      rows_.add_joined(text_.bounds(window), record, {});
   }
 
   const Job& job_;

@@ -192,7 +192,7 @@ std::optional<std::string> held_results_text(const Job& job, const Tally& tally)
       window_text(tally.first_held, job));
   if (tally.holder)
     trigger += "; " + holder_text(*tally.holder, job, fmt::format("the {}", rules.clock.name));
-  if (rules.retention.flushes && !tally.idleness_stopped_flush) {
+  if (tally.was_flushed(rules)) {
     return fmt::format(
         "{} {} released only by the flush at the end of input, which a live job never gets: there, {}. "
         "--no-flush shows that job",

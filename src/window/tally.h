@@ -32,6 +32,8 @@ struct Tally {
 
   int64_t most_open = 0;  // at once: sessions, or fixed windows whatever their keys
 
+  bool was_flushed(const Rules& rules) const { return rules.retention.flushes && !idleness_stopped_flush; }
+
   void note_open(int64_t windows) { most_open = std::max(most_open, windows); }
   void hold(const Window& window, Moment due, int64_t results) {
     if (held == 0 || due < first_held_due) {
