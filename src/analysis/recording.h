@@ -1,7 +1,8 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
+
+#include <span>
 
 #include "replay/run.h"
 
@@ -11,27 +12,43 @@ namespace windowcli {
 // again.
 class Recording final : public Audience, private Listener {
  public:
+  // In order of arrival, from 1. It stands in for the row's line.
+  using RowNumber = int64_t;
+  static RowNumber number_of(const Verdict& verdict) { return verdict.block.lines[verdict.row]; }
+
   Needs needs() const override { return {Needs::Values::None}; }
   Listener& begin(const Job& job) override;
 
   const Timing& timing() const { return timing_; }
   const std::vector<std::shared_ptr<Block>>& blocks() const { return blocks_; }
-  Tally replay(Rules rules, Listener& listener) const;
+  Tally replay(const Rules& rules, Listener& listener) const;
 
-  using KeyCodes = absl::flat_hash_set<uint64_t>;
-  // Gives the same verdicts on the rows of these keys, more quickly. Other rows are left only to move the
-  // clock.
-  Recording narrowed_to(const KeyCodes& keys) const;
+  // The rest is for rules whose sessions rescue rows. Under others, rows do not depend on each other.
+  std::vector<RowNumber> rows_in_play() const;
+  Tick time_of(RowNumber row) const { return block_of(row).times[index_of(row)]; }
+  uint64_t key_of(RowNumber row) const {
+    const Block& block = block_of(row);
+    return block.key_codes.empty() ? 0 : block.key_codes[index_of(row)];
+  }
+  // Replays these rows alone, each against the clock that it meets in the whole replay.
+  void replay_only(std::span<const RowNumber> rows, Rules rules, Listener& listener) const;
 
  private:
+  static constexpr size_t kRowsInABlock = 8192;
+  static size_t block_number_of(RowNumber row) { return static_cast<size_t>(row - 1) / kRowsInABlock; }
+  static size_t index_of(RowNumber row) { return static_cast<size_t>(row - 1) % kRowsInABlock; }
+  const Block& block_of(RowNumber row) const { return *blocks_[block_number_of(row)]; }
+
   Interest interest() const override { return {.every_step = true}; }
   void judged(const Verdict& verdict) override;
-  Block& keep(const Block& block, size_t row, Role role);
+  uint64_t lasting_code(const Block& block, size_t row);
 
   Timing timing_;
   Traffic traffic_;
-  bool is_narrowed_ = false;
+  RowNumber last_row_ = 0;
   std::vector<std::shared_ptr<Block>> blocks_;
+  // For each block and row, the time that had set the clock. No lag or cutoff changes it.
+  std::vector<Ticks> clock_times_;
   absl::flat_hash_map<std::string, uint64_t> long_keys_;
 };
 

@@ -4,140 +4,135 @@
 #include <set>
 
 #include "analysis/judgement.h"
+#include "analysis/rescue_search.h"
 #include "base/phrases.h"
 #include "base/pipeline.h"
 
 namespace windowcli {
 namespace {
 
-// A trial, and how much more each row that it dropped would need.
-struct Attempt : Listener {
-  Trial trial;
-  int64_t rows = 0;
-  std::vector<Moment> shortfalls;   // largest first; kNever where no value would do
-  Recording::KeyCodes losing_keys;  // of sessions
-  Rules rules;
-  Feature setting = Feature::Lag;
+// Counts revisions, and can note the rows that are dropped.
+class Attempt final : public Listener {
+ public:
+  Attempt(const Rules& rules, Feature setting, std::vector<Loss>* losses)
+      : rules_(rules), setting_(setting), losses_(losses) {}
 
-  // Only a window that outlives its first result can be revised.
-  bool can_revise() const {
-    return rules.due_at({}) < rules.expired_at({}) && rules.complete_at({}) < rules.expired_at({});
-  }
-  Interest interest() const override { return {.drops = true, .late_rows = can_revise()}; }
+  int64_t revisions() const { return revisions_; }
+
+  Interest interest() const override { return {.drops = losses_ != nullptr, .late_rows = can_revise()}; }
 
   void judged(const Verdict& verdict) override {
-    const Placement& placement = verdict.placement;
-    if (placement.refused > 0) shortfalls.push_back(shortfall(verdict, rules, setting).value_or(kNever));
-    if (placement.refused > 0 && !verdict.block.key_codes.empty())
-      losing_keys.insert(verdict.block.key_codes[verdict.row]);
-    const int64_t out = windows_past(verdict, rules, [this](const Window& window) {
-      return std::max(rules.complete_at(window), rules.due_at(window));
+    const int64_t refused = verdict.placement.refused;
+    if (refused > 0 && losses_ != nullptr)
+      losses_->push_back({Recording::number_of(verdict), shortfall(verdict, rules_, setting_).value_or(kNever)});
+    const int64_t out = windows_past(verdict, rules_, [this](const Window& window) {
+      return std::max(rules_.complete_at(window), rules_.due_at(window));
     });
-    trial.revisions += std::max<int64_t>(out - placement.refused, 0);
+    revisions_ += std::max<int64_t>(out - refused, 0);
   }
 
-  // A value that is sure to drop at most `allowed` rows. It is the smallest, unless sessions can rescue each
-  // other.
-  Moment enough_for(int64_t allowed) const {
-    return trial.value + (allowed < std::ssize(shortfalls) ? shortfalls[allowed] : 0);
+ private:
+  // Only a window that outlives its first result can be revised.
+  bool can_revise() const {
+    return rules_.due_at({}) < rules_.expired_at({}) && rules_.complete_at({}) < rules_.expired_at({});
   }
+
+  const Rules& rules_;
+  Feature setting_;
+  std::vector<Loss>* losses_;
+  int64_t revisions_ = 0;
 };
 
 class Tuner {
  public:
   Tuner(const Plan& plan, const Recording& recording, Feature setting)
-      : plan_(plan), recording_(recording), setting_(setting) {}
+      : plan_(plan),
+        recording_(recording),
+                tuning_{setting, recording.timing().times} {}
 
   Tuning run(const LossLimit& limit) {
-    const Attempt& at_zero = attempt(0);
-    Tuning tuning{setting_, recording_.timing().times, at_zero.rows, limit.rows_of(at_zero.rows)};
+    run_together({[this] { try_zero(); }, [this] { tuning_.lateness = lateness(); }});
+    tuning_.allowed = limit.rows_of(tuning_.rows);
+    try_values(landmarks(), {[this] { tuning_.recommended = smallest_enough(); }});
+    if (const std::optional<Tick> best = tuning_.recommended) try_values({std::max<Tick>(*best - 1, 0), *best});
 
-    Request given = recording_.timing().request;
-    std::set<Tick> shown = {0, value_of(setting_, given).value_or(0)};
-    const auto savable = std::count_if(at_zero.shortfalls.begin(), at_zero.shortfalls.end(), is_finite);
-    for (const int64_t left : {savable / 2, savable / 10, savable / 100, int64_t{0}}) {
-      const int64_t lost = at_zero.trial.dropped - savable + left;
-      if (const Moment value = at_zero.enough_for(lost); fits<Tick>(value) && lost != tuning.allowed)
-        shown.insert(static_cast<Tick>(value));
-    }
-    attempt_all(shown);
-    tuning.recommended = smallest_enough(tuning.allowed);
-    if (tuning.recommended) shown.insert({std::max<Tick>(*tuning.recommended - 1, 0), *tuning.recommended});
-    attempt_all(shown);
-    for (const Tick value : shown) tuning.trials.push_back(attempts_.at(value).trial);
-    tuning.lateness = lateness();
+    for (const auto& [value, trial] : trials_) tuning_.trials.push_back(trial);
     if (plan_.shape == WindowRule::Shape::Session)
-      tuning.open_heading =
+      tuning_.open_heading =
           plan_.partitioning() == ClockRule::Partitions::RunApart ? "open per partition" : "open";
-    tuning.has_partitions = plan_.partitioning() != ClockRule::Partitions::ShareOne;
-    return tuning;
+    tuning_.has_partitions = plan_.partitioning() != ClockRule::Partitions::ShareOne;
+    return std::move(tuning_);
   }
 
  private:
-  // A larger value never drops more. The estimate of the trials so far is exact for all but sessions.
-  std::optional<Tick> smallest_enough(int64_t allowed) {
-    Moment estimate = kNever;
-    const Attempt* too_little = nullptr;
-    for (const auto& [value, tried] : attempts_) {
-      if (value < 0) continue;  // one that the user gave
-      estimate = std::min(estimate, tried.enough_for(allowed));
-      if (tried.trial.dropped > allowed) too_little = &tried;
-    }
-    if (!fits<Tick>(estimate)) return std::nullopt;
-    const auto enough = static_cast<Tick>(estimate);
-    if (too_little == nullptr) return enough;
-    attempt_all({enough - 1, enough});
-    if (attempt(enough - 1).trial.dropped > allowed) return enough;
-    // Only the keys that still lose rows can decide the rest.
-    const Tick from = too_little->trial.value;
-    if (too_little->losing_keys.empty()) return bisect(recording_, from, enough - 1, allowed);
-    return bisect(recording_.narrowed_to(too_little->losing_keys), from, enough - 1, allowed);
+  using Tasks = std::vector<std::function<void()>>;
+
+  void run_together(const Tasks& tasks) const {
+    run_in_parallel(plan_.threads, tasks.size(), [&](size_t i) { tasks[i](); });
   }
 
-  Tick bisect(const Recording& recording, Tick too_little, Tick enough, int64_t allowed) const {
-    while (enough - too_little > 1) {
-      Attempt tried;
-      tried.trial.value = too_little + (enough - too_little) / 2;
-      replay(recording, tried);
-      if (tried.trial.dropped > allowed) too_little = tried.trial.value;
-      enough = static_cast<Tick>(std::min<Moment>(enough, tried.enough_for(allowed)));
-    }
-    return enough;
+  void try_zero() {
+    const Tally tally = replay(trials_[0], &losses_);
+    tuning_.rows = tally.rows - tally.filtered;
+    shortfalls_.reserve(losses_.size());
+    for (const Loss& loss : losses_) shortfalls_.push_back(loss.shortfall);
+    std::sort(shortfalls_.begin(), shortfalls_.end(), std::greater<>());
   }
 
-  const Attempt& attempt(Tick value) {
-    attempt_all({value});
-    return attempts_.at(value);
-  }
-
-  void attempt_all(const std::set<Tick>& values) {
-    std::vector<Attempt*> fresh;
+  // Replays those that are new, beside the other tasks.
+  void try_values(const std::set<Tick>& values, Tasks tasks = {}) {
     for (const Tick value : values) {
-      const auto [position, is_new] = attempts_.try_emplace(value);
-      position->second.trial.value = value;
-      if (is_new) fresh.push_back(&position->second);
+      const auto [position, is_new] = trials_.try_emplace(value, Trial{value});
+      if (is_new) tasks.emplace_back([this, trial = &position->second] { replay(*trial); });
     }
-    run_in_parallel(plan_.threads, fresh.size(), [&](size_t i) { replay(recording_, *fresh[i]); });
+    run_together(tasks);
   }
 
-  void replay(const Recording& recording, Attempt& attempt) const {
-    Request request = recording_.timing().request;
-    value_of(setting_, request) = attempt.trial.value;
-    attempt.setting = setting_;
-    attempt.rules = rules_of(plan_, request);
-    Rules quickest = attempt.rules;
-    quickest.retention = {.keeps_results = true, .flushes = true};  // which changes no verdict
-    const Tally tally = recording.replay(quickest, attempt);
-    std::sort(attempt.shortfalls.begin(), attempt.shortfalls.end(), std::greater<>());
+  // A value that is sure to drop at most so many rows. It is the smallest, unless sessions rescue rows.
+  std::optional<Tick> enough_for(int64_t lost) const {
+    const Moment value = lost < std::ssize(shortfalls_) ? shortfalls_[lost] : 0;
+    return fits<Tick>(value) ? std::optional(static_cast<Tick>(value)) : std::nullopt;
+  }
 
-    const Rules& rules = attempt.rules;
+  // The value that the user gave, and those that save half, 90%, 99% and all of the rows that can be saved.
+  std::set<Tick> landmarks() const {
+    Request given = recording_.timing().request;
+    std::set<Tick> values = {value_of(tuning_.setting, given).value_or(0)};
+    const auto savable = std::count_if(shortfalls_.begin(), shortfalls_.end(), is_finite);
+    for (const int64_t left : {savable / 2, savable / 10, savable / 100, int64_t{0}}) {
+      const int64_t lost = std::ssize(shortfalls_) - savable + left;
+      if (const std::optional<Tick> value = enough_for(lost); value && lost != tuning_.allowed)
+        values.insert(*value);
+    }
+    return values;
+  }
+
+  std::optional<Tick> smallest_enough() const {
+    const std::optional<Tick> enough = enough_for(tuning_.allowed);
+    if (!enough || !recording_.timing().rules.sessions_rescue_rows()) return enough;
+    return search_with_rescues(recording_, [this](Tick value) { return rules_at(value); }, losses_, tuning_.allowed, *enough);
+  }
+
+  Rules rules_at(Tick value) const {
+    Request request = recording_.timing().request;
+    value_of(tuning_.setting, request) = value;
+    Rules rules = rules_of(plan_, request);
+    rules.retention = {.keeps_results = true, .flushes = true};  // the quickest, and it changes no verdict
+    return rules;
+  }
+
+  Tally replay(Trial& trial, std::vector<Loss>* losses = nullptr) const {
+    const Rules rules = rules_at(trial.value);
+    Attempt attempt(rules, tuning_.setting, losses);
+    const Tally tally = recording_.replay(rules, attempt);
+
     const Window window{rules.window.shape == WindowRule::Shape::Grid ? -rules.window.size : 0, 0};
-    if (is_finite(rules.due_at(window)))
-      attempt.trial.first_wait = rules.clock.time_for(rules.due_at(window));
-    attempt.trial.final_wait = rules.clock.time_for(rules.expired_at(window));
-    attempt.trial.dropped = tally.dropped;
-    attempt.trial.most_open = tally.most_open;
-    attempt.rows = tally.rows - tally.filtered;
+    if (is_finite(rules.due_at(window))) trial.first_wait = rules.clock.time_for(rules.due_at(window));
+    trial.final_wait = rules.clock.time_for(rules.expired_at(window));
+    trial.dropped = tally.dropped;
+    trial.revisions = attempt.revisions();
+    trial.most_open = tally.most_open;
+    return tally;
   }
 
   std::vector<Moment> lateness() const {
@@ -155,8 +150,10 @@ class Tuner {
 
   const Plan& plan_;
   const Recording& recording_;
-  Feature setting_;
-  std::map<Tick, Attempt> attempts_;
+  Tuning tuning_;
+  std::map<Tick, Trial> trials_;
+  std::vector<Loss> losses_;        // in order of row
+  std::vector<Moment> shortfalls_;  // of those, largest first
 };
 
 }  // namespace

@@ -18,6 +18,8 @@ struct Placement {
   int64_t windows = 0;
   int64_t refused = 0;
   bool has_bounds = true;  // a count or lookback window has none until it is sent
+  // Of the earliest session that the row joined, as it was before.
+  std::optional<Tick> joined_end;
 
   Window window(int64_t index, Tick hop) const {
     const Moment shift = Moment{index} * hop;
@@ -29,7 +31,7 @@ struct Placement {
 struct Verdict {
   const Block& block;
   size_t row;
-  Placement placement;
+  const Placement& placement;
   const Clock& clock;  // as the row met it
   // That of its partition, if it has one. It is behind the other only if that went on without it.
   const Clock* own_clock = nullptr;

@@ -147,26 +147,35 @@ class Loop final : public Replayer {
       rose = advance_clock();
     }
 
-    const Placement placement = joins ? store_.place(row) : pass(row, role);
-    if (joins) count(placement);
-    if (stage_.interest.every_step || (placement.refused > 0 && stage_.interest.drops) ||
-        stage_.reports_as_late(placement.first)) [[unlikely]] {
-      const Clock* own_clock = partitions_ ? partitions_->find(row.block.partitions[row.index]) : nullptr;
-      stage_.listener.judged({row.block, row.index, placement, stage_.clock, own_clock});
-    }
-
-    if (shows_time && (placement.windows > 0 || rules.clock.counts_rows_without_window)) observe(row);
+    const bool has_window = joins ? place(row) : pass(row, role);
+    if (shows_time && (has_window || rules.clock.counts_rows_without_window)) observe(row);
     if (rules.clock.moves == Moves::AfterEachRow) rose = advance_clock();
     if (rules.trigger.on_row || (rose && rules.trigger.on_rise)) store_.send_due(stage_.clock.now());
     if (rules.clock.moves != Moves::AfterEachBatch) store_.expire(stage_.clock.now());
   }
 
-  Placement pass(const Row& row, Role role) {
+  // Each of these two returns whether the row has a window.
+  [[gnu::always_inline]] bool place(const Row& row) {
+    const Placement placement = store_.place(row);
+    count(placement);
+    if (stage_.interest.every_step || (placement.refused > 0 && stage_.interest.drops) ||
+        stage_.reports_as_late(placement.first)) [[unlikely]]
+      report(row, placement);
+    return placement.windows > 0;
+  }
+
+  bool pass(const Row& row, Role role) {
     stage_.tally.filtered += role == Role::Filtered;
     stage_.tally.without_key += role == Role::NoKey;
     stage_.tally.without_time += role == Role::NoTime;
     if (role == Role::Filtered) store_.pass(row);
-    return {};
+    if (stage_.interest.every_step) report(row, {});
+    return false;
+  }
+
+  void report(const Row& row, const Placement& placement) {
+    const Clock* own_clock = partitions_ ? partitions_->find(row.block.partitions[row.index]) : nullptr;
+    stage_.listener.judged({row.block, row.index, placement, stage_.clock, own_clock});
   }
 
   void count(const Placement& placement) {

@@ -105,6 +105,12 @@ struct Rules {
   // The clock has reached a window's end this much before it: 1 where it need only reach the last tick.
   Tick end_margin = 0;
 
+  // Whether a row that is too late alone still counts if it joins a session that is open.
+  bool sessions_rescue_rows() const {
+    return window.shape == WindowRule::Shape::Session && lateness.test == LatenessRule::Test::WindowExpired &&
+           !lateness.judges_session_before_merging;
+  }
+
   // The time from which no row can belong to the window.
   Moment horizon(const Window& bounds) const {
     const bool adds_gap = window.shape == WindowRule::Shape::Session && !window.session_end_includes_gap;

@@ -41,6 +41,8 @@ Placement SessionWindows::place(const Row& row) {
   if (rules.window.holds_no_time() || stage_.clock.now() >= rules.too_late_at(judged, row.time))
     return {judged, 1, 1};
 
+  const std::optional<Tick> joined_end =
+      touched.empty() ? std::nullopt : std::optional(bounds_of(sessions_[touched.front()]).end);
   SessionId id = touched.empty() ? create(row.key, first, last) : touched.front();
   if (touched.size() == 2) {
     SessionId other = touched.back();
@@ -53,7 +55,7 @@ Placement SessionWindows::place(const Row& row) {
   if (stage_.takes_back)
     rows_.emplace(std::tuple(row.key, row.time, row.line()), stage_.aggregates.keep(row.index));
   mark_changed(id);
-  return {merged, 1, 0};
+  return {.first = merged, .windows = 1, .joined_end = joined_end};
 }
 
 SessionWindows::SessionId SessionWindows::create(KeyId key, Tick first, Tick last) {
