@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <deque>
 #include <span>
 
 #include "replay/run.h"
@@ -24,7 +25,8 @@ class Recording final : public Audience, private Listener {
   Tally replay(const Rules& rules, Listener& listener) const;
 
   // The rest is for rules whose sessions rescue rows. Under others, rows do not depend on each other.
-  std::vector<RowNumber> rows_in_play() const;
+  RowNumber last_row() const { return last_row_; }
+  bool is_in_play(RowNumber row) const { return block_of(row).roles[index_of(row)] == Role::Add; }
   Tick time_of(RowNumber row) const { return block_of(row).times[index_of(row)]; }
   uint64_t key_of(RowNumber row) const {
     const Block& block = block_of(row);
@@ -35,20 +37,24 @@ class Recording final : public Audience, private Listener {
 
  private:
   static constexpr size_t kRowsInABlock = 8192;
-  static size_t block_number_of(RowNumber row) { return static_cast<size_t>(row - 1) / kRowsInABlock; }
   static size_t index_of(RowNumber row) { return static_cast<size_t>(row - 1) % kRowsInABlock; }
-  const Block& block_of(RowNumber row) const { return *blocks_[block_number_of(row)]; }
+  const Block& block_of(RowNumber row) const {
+    return *blocks_[static_cast<size_t>(row - 1) / kRowsInABlock];
+  }
 
-  Interest interest() const override { return {.every_step = true}; }
+  Interest interest() const override {
+    return {.arrivals = true, .every_step = timing_.rules.sessions_rescue_rows()};
+  }
+  void arrived(const Block& block, size_t begin, size_t end) override;
   void judged(const Verdict& verdict) override;
+  void append(Block& kept, const Block& block, size_t begin, size_t end);
   uint64_t lasting_code(const Block& block, size_t row);
 
   Timing timing_;
   Traffic traffic_;
   RowNumber last_row_ = 0;
   std::vector<std::shared_ptr<Block>> blocks_;
-  // For each block and row, the time that had set the clock. No lag or cutoff changes it.
-  std::vector<Ticks> clock_times_;
+  std::deque<Tick> clock_times_;  // for each row, the time that had set the clock, whatever the lag
   absl::flat_hash_map<std::string, uint64_t> long_keys_;
 };
 

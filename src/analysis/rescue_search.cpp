@@ -1,12 +1,13 @@
-// Each step replays one value, and only the rows that can still decide the answer. Three facts allow that:
+// Each step replays one value, and only the rows that can still decide the answer. It rests on these facts:
 //
-// - A larger value keeps every row that a smaller one keeps, in a session that is at least as long.
-// - So a row is dropped by any value under which the session that it was seen to join would be too late.
-// - Only a session's end decides. So a row depends on the rows of its key that came before it, and whose
-//   times lie between its own and that end.
+// - A larger value keeps every row that a smaller one keeps, in a session that ends no earlier. So a row
+// needs
+//   at least the value under which the session that it was seen to join would just take it.
+// - A smaller value changes nothing until it makes some row, or some session that a row joined, too late.
+// - Only a session's end decides. So a row depends on nothing but the earlier rows of its key whose times lie
+//   between its own and that end.
 #include "analysis/rescue_search.h"
 
-#include <array>
 #include <cmath>
 
 namespace windowcli {
@@ -14,21 +15,19 @@ namespace {
 
 using RowNumber = Recording::RowNumber;
 
-// What is known of the smallest value that keeps a row.
-struct Need {
-  RowNumber row;
-  Tick at_least;
-  Tick at_most;
-  Tick session_end = std::numeric_limits<Tick>::max();  // under `at_most`, or later
+// By ratio, since one very late row can put `high` many times above the answer.
+Tick halfway(Tick low, Tick high) {
+  const auto middle = static_cast<Moment>(std::sqrt(static_cast<long double>(low) * high));
+  return static_cast<Tick>(std::max<Moment>(low, std::min<Moment>(middle, high - 1)));
+}
 
-  bool is_known() const { return at_least == at_most; }
-  Tick within_bounds(Moment value) const { return static_cast<Tick>(std::clamp<Moment>(value, at_least, at_most)); }
-};
+}  // namespace
 
-// Tightens the needs, which are in order of row, by what one value does to their rows.
-class Probe final : public Listener {
+// Tightens the needs by what one value does to their rows.
+class RescueSearch::Probe final : public Listener {
  public:
-  Probe(std::span<Need> needs, Tick value, const Rules& rules) : needs_(needs), value_(value), rules_(rules) {}
+  Probe(std::span<Need> needs, Tick value, const Rules& rules)
+      : needs_(needs), value_(value), rules_(rules) {}
 
   Interest interest() const override { return {.every_step = true}; }
 
@@ -59,93 +58,139 @@ class Probe final : public Listener {
 
   std::span<Need> needs_;  // of the rows still to come
   Moment value_;
-  const Rules& rules_;
+  Rules rules_;
   Moment same_from_ = 0;  // each value from here up to value_ would have done the same with every row so far
 };
 
-// The rows of one key on which some need depends.
-struct Stretch {
-  Tick first_time;
-  Tick last_time;
-  RowNumber last_row;
+// The rows on which some need that is still unknown may depend.
+class RescueSearch::DecidingRows {
+ public:
+  DecidingRows(const std::vector<Need>& needs, const Recording& recording) : recording_(recording) {
+    for (const Need& need : needs) {
+      if (need.is_known()) continue;
+      by_key_[recording.key_of(need.row)].push_back(
+          {recording.time_of(need.row), need.session_end, need.row});
+    }
+    for (auto& [key, stretches] : by_key_) join_overlapping(stretches);
+  }
+
+  bool contain(RowNumber row) {
+    if (!recording_.is_in_play(row)) return false;
+    const uint64_t key = recording_.key_of(row);
+    const Tick time = recording_.time_of(row);
+    if (key != recent_key_ || time < recent_.first_time || time > recent_.last_time) {
+      recent_key_ = key;
+      recent_ = stretch_around(key, time);
+    }
+    return row <= recent_.last_row;
+  }
+
+ private:
+  struct Stretch {
+    Tick first_time = std::numeric_limits<Tick>::min();
+    Tick last_time = std::numeric_limits<Tick>::max();
+    RowNumber last_row = 0;
+  };
+
+  // Between those of the key, it is one of no rows.
+  Stretch stretch_around(uint64_t key, Tick time) const {
+    Stretch between;
+    const auto found = by_key_.find(key);
+    if (found == by_key_.end()) return between;
+    const std::vector<Stretch>& all = found->second;
+    const auto next = std::partition_point(all.begin(), all.end(),
+                                           [time](const Stretch& one) { return one.last_time < time; });
+    if (next != all.end() && next->first_time <= time) return *next;
+    if (next != all.end()) between.last_time = next->first_time - 1;
+    if (next != all.begin()) between.first_time = std::prev(next)->last_time + 1;
+    return between;
+  }
+
+  // Leaves them in order of time, and apart.
+  static void join_overlapping(std::vector<Stretch>& stretches) {
+    std::sort(stretches.begin(), stretches.end(),
+              [](const Stretch& a, const Stretch& b) { return a.first_time < b.first_time; });
+    std::vector<Stretch> joined;
+    for (const Stretch& next : stretches) {
+      if (joined.empty() || joined.back().last_time < next.first_time) joined.push_back(next);
+      joined.back().last_time = std::max(joined.back().last_time, next.last_time);
+      joined.back().last_row = std::max(joined.back().last_row, next.last_row);
+    }
+    stretches = std::move(joined);
+  }
+
+  const Recording& recording_;
+  absl::flat_hash_map<uint64_t, std::vector<Stretch>> by_key_;
+  std::optional<uint64_t> recent_key_;  // most rows fall where the last one did
+  Stretch recent_;
 };
 
-// Leaves them in order of time, and apart.
-void join_overlapping(std::vector<Stretch>& stretches) {
-  std::sort(stretches.begin(), stretches.end(),
-            [](const Stretch& a, const Stretch& b) { return a.first_time < b.first_time; });
-  std::vector<Stretch> joined;
-  for (const Stretch& next : stretches) {
-    if (joined.empty() || joined.back().last_time < next.first_time) joined.push_back(next);
-    joined.back().last_time = std::max(joined.back().last_time, next.last_time);
-    joined.back().last_row = std::max(joined.back().last_row, next.last_row);
-  }
-  stretches = std::move(joined);
+RescueSearch::RescueSearch(const Recording& recording, RulesAt rules_at, const std::vector<Loss>& losses,
+                           int64_t allowed, Tick enough)
+    : recording_(recording), rules_at_(std::move(rules_at)), allowed_(allowed), high_(enough) {
+  needs_.reserve(losses.size());
+  for (const Loss& loss : losses)
+    needs_.push_back({loss.row, 1, static_cast<Tick>(std::min<Moment>(loss.shortfall, enough))});
 }
 
-void keep_deciding_rows(std::vector<RowNumber>& rows, const std::vector<Need>& needs,
-                        const Recording& recording) {
-  absl::flat_hash_map<uint64_t, std::vector<Stretch>> by_key;
-  for (const Need& need : needs) {
-    if (!need.is_known())
-      by_key[recording.key_of(need.row)].push_back({recording.time_of(need.row), need.session_end, need.row});
-  }
-  for (auto& [key, stretches] : by_key) join_overlapping(stretches);
+void RescueSearch::learn_from(Tick value, const std::function<void(Listener&)>& replay) {
+  Probe probe(needs_, value, rules_at_(value));
+  replay(probe);
+  has_listened_ = true;
+  low_ = std::clamp(covering_all_but_allowed(&Need::at_least), low_, high_);
+  const Tick old_high =
+      std::exchange(high_, std::clamp(covering_all_but_allowed(&Need::at_most), low_, high_));
+  high_has_leapt_ |= std::min(value, old_high) - high_ > (high_ - low_) / 4;
+}
 
-  std::erase_if(rows, [&](RowNumber row) {
-    const auto found = by_key.find(recording.key_of(row));
-    if (found == by_key.end()) return true;
-    const Tick time = recording.time_of(row);
-    const auto stretch = std::partition_point(found->second.begin(), found->second.end(),
-                                              [time](const Stretch& one) { return one.last_time < time; });
-    return stretch == found->second.end() || time < stretch->first_time || row > stretch->last_row;
+// The answer is most often at one of the bounds, and halving is sure to find it if not.
+Tick RescueSearch::finish() {
+  if (!has_listened_) try_value(high_ - 1);
+  while (low_ < high_) {
+    try_value(low_);
+    if (std::exchange(high_has_leapt_, false)) try_value(high_ - 1);
+    try_value(halfway(low_, high_));
+  }
+  return high_;
+}
+
+void RescueSearch::try_value(Tick value) {
+  if (low_ >= high_) return;
+  if (has_listened_) narrow();
+  learn_from(value, [&](Listener& probe) {
+    // Picking rows out costs about as much as replaying them.
+    if (rows_ && std::ssize(*rows_) <= recording_.last_row() / 2) {
+      recording_.replay_only(*rows_, rules_at_(value), probe);
+    } else {
+      recording_.replay(rules_at_(value), probe);
+    }
   });
 }
 
-// The smallest value that leaves at most `allowed` needs with this bound above it.
-Tick covering_all_but(int64_t allowed, const std::vector<Need>& needs, Tick Need::*bound) {
-  if (allowed >= std::ssize(needs)) return 0;
-  std::vector<Tick> bounds;
-  bounds.reserve(needs.size());
-  for (const Need& need : needs) bounds.push_back(need.*bound);
-  std::nth_element(bounds.begin(), bounds.begin() + allowed, bounds.end(), std::greater<>());
-  return bounds[allowed];
-}
+void RescueSearch::narrow() {
+  // Every value that is still to be tried drops the first kind, and keeps the second.
+  allowed_ -= static_cast<int64_t>(
+      std::erase_if(needs_, [this](const Need& need) { return need.at_least >= high_; }));
+  std::erase_if(needs_, [this](const Need& need) { return need.at_most <= low_; });
 
-// By ratio, since one very late row can put `high` many times above the answer.
-Tick halfway(Tick low, Tick high) {
-  const auto middle = static_cast<Moment>(std::sqrt(static_cast<long double>(low) * high));
-  return static_cast<Tick>(std::clamp<Moment>(middle, low, high - 1));
-}
-
-}  // namespace
-
-Tick search_with_rescues(const Recording& recording, const std::function<Rules(Tick)>& rules_at, const std::vector<Loss>& losses,
-                         int64_t allowed, Tick enough) {
-  std::vector<Need> needs;
-  needs.reserve(losses.size());
-  for (const Loss& loss : losses)
-    needs.push_back({loss.row, 1, static_cast<Tick>(std::min<Moment>(loss.shortfall, enough))});
-  std::vector<RowNumber> rows = recording.rows_in_play();
-
-  Tick low = 1;
-  Tick high = enough;
-  for (int step = 0; low < high; ++step) {
-    // The answer is most often at one of the bounds. The first step, near the top, sees the longest sessions.
-    const Tick value = std::array{high - 1, low, high - 1, halfway(low, high)}.at(step == 0 ? 0 : (step - 1) % 3 + 1);
-    keep_deciding_rows(rows, needs, recording);
-    if (getenv("TRACE")) fmt::print(stderr, "rows {} needs {} [{}, {}] probe {}\n", rows.size(), needs.size(), low, high, value);
-    const Rules rules = rules_at(value);
-    Probe probe(needs, value, rules);
-    recording.replay_only(rows, rules, probe);
-
-    low = std::clamp(covering_all_but(allowed, needs, &Need::at_least), low, high);
-    high = std::clamp(covering_all_but(allowed, needs, &Need::at_most), low, high);
-    // Every value still to be tried drops the first kind, and keeps the second.
-    allowed -= static_cast<int64_t>(std::erase_if(needs, [&](const Need& need) { return need.at_least >= high; }));
-    std::erase_if(needs, [&](const Need& need) { return need.at_most <= low; });
+  DecidingRows deciding(needs_, recording_);
+  if (rows_) {
+    std::erase_if(*rows_, [&](RowNumber row) { return !deciding.contain(row); });
+    return;
   }
-  return high;
+  rows_.emplace().reserve(recording_.last_row());
+  for (RowNumber row = 1; row <= recording_.last_row(); ++row) {
+    if (deciding.contain(row)) rows_->push_back(row);
+  }
+}
+
+Tick RescueSearch::covering_all_but_allowed(Tick Need::*bound) const {
+  if (allowed_ >= std::ssize(needs_)) return 0;
+  std::vector<Tick> bounds;
+  bounds.reserve(needs_.size());
+  for (const Need& need : needs_) bounds.push_back(need.*bound);
+  std::nth_element(bounds.begin(), bounds.begin() + allowed_, bounds.end(), std::greater<>());
+  return bounds[allowed_];
 }
 
 }  // namespace windowcli

@@ -12,9 +12,50 @@ struct Loss {
   Moment shortfall;  // the value that keeps it whatever other rows do; kNever where none would
 };
 
-// The smallest value that drops at most `allowed` rows, where sessions rescue rows and so less than a row's
-// shortfall may keep it. `enough` is known to do.
-Tick search_with_rescues(const Recording& recording, const std::function<Rules(Tick)>& rules_at, const std::vector<Loss>& losses,
-                         int64_t allowed, Tick enough);
+// Finds the smallest value that drops at most `allowed` rows, where sessions rescue rows, and so less than a
+// row's shortfall may keep it.
+class RescueSearch {
+ public:
+  using RulesAt = std::function<Rules(Tick value)>;
+
+  // The losses are in order of row, and `enough` is known to meet the limit.
+  RescueSearch(const Recording& recording, RulesAt rules_at, const std::vector<Loss>& losses, int64_t allowed,
+               Tick enough);
+
+  // Listens to a replay of all rows under this value. One that the caller needs anyway saves the search its
+  // longest step, if the value is enough.
+  void learn_from(Tick value, const std::function<void(Listener&)>& replay);
+  Tick finish();
+
+ private:
+  // What is known of the smallest value that keeps a row.
+  struct Need {
+    Recording::RowNumber row;
+    Tick at_least;
+    Tick at_most;
+    Tick session_end = std::numeric_limits<Tick>::max();  // of the session that it joins, at the latest
+
+    bool is_known() const { return at_least == at_most; }
+    Tick within_bounds(Moment value) const {
+      return static_cast<Tick>(std::clamp<Moment>(value, at_least, at_most));
+    }
+  };
+  class Probe;
+  class DecidingRows;
+
+  void try_value(Tick value);
+  void narrow();
+  Tick covering_all_but_allowed(Tick Need::*bound) const;
+
+  const Recording& recording_;
+  RulesAt rules_at_;
+  std::vector<Need> needs_;
+  int64_t allowed_;  // of the rows in needs_
+  Tick low_ = 1;     // the answer is from here through high_
+  Tick high_;
+  bool has_listened_ = false;
+  bool high_has_leapt_ = false;                            // far below the value that was tried
+  std::optional<std::vector<Recording::RowNumber>> rows_;  // that can still decide; at first, all
+};
 
 }  // namespace windowcli

@@ -11,50 +11,80 @@
 namespace windowcli {
 namespace {
 
-// Counts revisions, and can note the rows that are dropped.
-class Attempt final : public Listener {
+// Counts revisions, and passes the verdicts on to a listener that wants drops or all of them.
+class RevisionCounter final : public Listener {
  public:
-  Attempt(const Rules& rules, Feature setting, std::vector<Loss>* losses)
-      : rules_(rules), setting_(setting), losses_(losses) {}
+  RevisionCounter(const Rules& rules, Listener* next) : rules_(rules), next_(next) {}
 
   int64_t revisions() const { return revisions_; }
 
-  Interest interest() const override { return {.drops = losses_ != nullptr, .late_rows = can_revise()}; }
+  Interest interest() const override {
+    Interest interest = next_ != nullptr ? next_->interest() : Interest();
+    interest.late_rows = can_revise_;
+    return interest;
+  }
 
   void judged(const Verdict& verdict) override {
-    const int64_t refused = verdict.placement.refused;
-    if (refused > 0 && losses_ != nullptr)
-      losses_->push_back({Recording::number_of(verdict), shortfall(verdict, rules_, setting_).value_or(kNever)});
+    if (next_ != nullptr) next_->judged(verdict);
+    if (!can_revise_) return;
     const int64_t out = windows_past(verdict, rules_, [this](const Window& window) {
       return std::max(rules_.complete_at(window), rules_.due_at(window));
     });
-    revisions_ += std::max<int64_t>(out - refused, 0);
+    revisions_ += std::max<int64_t>(out - verdict.placement.refused, 0);
   }
 
  private:
+  const Rules& rules_;
+  Listener* next_;
   // Only a window that outlives its first result can be revised.
-  bool can_revise() const {
-    return rules_.due_at({}) < rules_.expired_at({}) && rules_.complete_at({}) < rules_.expired_at({});
+  bool can_revise_ = std::max(rules_.due_at({}), rules_.complete_at({})) < rules_.expired_at({});
+  int64_t revisions_ = 0;
+};
+
+// The rows that a value of 0 drops.
+class Losses final : public Listener {
+ public:
+  Losses(const Rules& rules, Feature setting) : rules_(rules), setting_(setting) {}
+
+  const std::vector<Loss>& by_row() const { return by_row_; }
+  int64_t savable() const { return std::count_if(shortfalls_.begin(), shortfalls_.end(), is_finite); }
+
+  // A value that is sure to leave at most so many. It is the smallest, unless sessions rescue rows.
+  std::optional<Tick> enough_to_leave(int64_t lost) {
+    if (lost >= std::ssize(shortfalls_)) return 0;
+    std::nth_element(shortfalls_.begin(), shortfalls_.begin() + lost, shortfalls_.end(), std::greater<>());
+    return fits<Tick>(shortfalls_[lost]) ? std::optional(static_cast<Tick>(shortfalls_[lost])) : std::nullopt;
   }
 
-  const Rules& rules_;
+  Interest interest() const override { return {.drops = true}; }
+
+  void judged(const Verdict& verdict) override {
+    if (verdict.placement.refused == 0) return;
+    shortfalls_.push_back(shortfall(verdict, rules_, setting_).value_or(kNever));
+    if (rules_.sessions_rescue_rows()) by_row_.push_back({Recording::number_of(verdict), shortfalls_.back()});
+  }
+
+ private:
+  Rules rules_;
   Feature setting_;
-  std::vector<Loss>* losses_;
-  int64_t revisions_ = 0;
+  std::vector<Moment> shortfalls_;
+  std::vector<Loss> by_row_;  // only a search needs them
 };
 
 class Tuner {
  public:
   Tuner(const Plan& plan, const Recording& recording, Feature setting)
-      : plan_(plan),
-        recording_(recording),
-                tuning_{setting, recording.timing().times} {}
+      : plan_(plan), recording_(recording), tuning_{setting, recording.timing().times} {}
 
   Tuning run(const LossLimit& limit) {
-    run_together({[this] { try_zero(); }, [this] { tuning_.lateness = lateness(); }});
+    run_together(
+        {[this] { try_zero(); }, [this] { tuning_.lateness = measure_lateness(plan_, recording_); }});
     tuning_.allowed = limit.rows_of(tuning_.rows);
-    try_values(landmarks(), {[this] { tuning_.recommended = smallest_enough(); }});
-    if (const std::optional<Tick> best = tuning_.recommended) try_values({std::max<Tick>(*best - 1, 0), *best});
+    std::optional<Tick>& best = tuning_.recommended = losses_.enough_to_leave(tuning_.allowed);
+    std::set<Tick> values = landmarks();
+    if (best > 0 && recording_.timing().rules.sessions_rescue_rows()) best = search_below(*best, values);
+    if (best) values.insert({std::max<Tick>(*best - 1, 0), *best});
+    try_values(values);
 
     for (const auto& [value, trial] : trials_) tuning_.trials.push_back(trial);
     if (plan_.shape == WindowRule::Shape::Session)
@@ -74,9 +104,6 @@ class Tuner {
   void try_zero() {
     const Tally tally = replay(trials_[0], &losses_);
     tuning_.rows = tally.rows - tally.filtered;
-    shortfalls_.reserve(losses_.size());
-    for (const Loss& loss : losses_) shortfalls_.push_back(loss.shortfall);
-    std::sort(shortfalls_.begin(), shortfalls_.end(), std::greater<>());
   }
 
   // Replays those that are new, beside the other tasks.
@@ -88,29 +115,34 @@ class Tuner {
     run_together(tasks);
   }
 
-  // A value that is sure to drop at most so many rows. It is the smallest, unless sessions rescue rows.
-  std::optional<Tick> enough_for(int64_t lost) const {
-    const Moment value = lost < std::ssize(shortfalls_) ? shortfalls_[lost] : 0;
-    return fits<Tick>(value) ? std::optional(static_cast<Tick>(value)) : std::nullopt;
-  }
-
   // The value that the user gave, and those that save half, 90%, 99% and all of the rows that can be saved.
-  std::set<Tick> landmarks() const {
+  std::set<Tick> landmarks() {
     Request given = recording_.timing().request;
     std::set<Tick> values = {value_of(tuning_.setting, given).value_or(0)};
-    const auto savable = std::count_if(shortfalls_.begin(), shortfalls_.end(), is_finite);
+    const int64_t savable = losses_.savable();
     for (const int64_t left : {savable / 2, savable / 10, savable / 100, int64_t{0}}) {
-      const int64_t lost = std::ssize(shortfalls_) - savable + left;
-      if (const std::optional<Tick> value = enough_for(lost); value && lost != tuning_.allowed)
+      const int64_t lost = trials_.at(0).dropped - savable + left;
+      if (const std::optional<Tick> value = losses_.enough_to_leave(lost); value && lost != tuning_.allowed)
         values.insert(*value);
     }
     return values;
   }
 
-  std::optional<Tick> smallest_enough() const {
-    const std::optional<Tick> enough = enough_for(tuning_.allowed);
-    if (!enough || !recording_.timing().rules.sessions_rescue_rows()) return enough;
-    return search_with_rescues(recording_, [this](Tick value) { return rules_at(value); }, losses_, tuning_.allowed, *enough);
+  // The values are tried meanwhile, and the search starts from the smallest that is enough.
+  Tick search_below(Tick enough, const std::set<Tick>& values) {
+    const auto start = values.lower_bound(enough);
+    Trial* first =
+        start == values.end() ? nullptr : &trials_.try_emplace(*start, Trial{*start}).first->second;
+    Tick smallest = enough;
+    try_values(values, {[&] {
+                 RescueSearch search(
+                     recording_, [this](Tick value) { return rules_at(value); }, losses_.by_row(),
+                     tuning_.allowed, enough);
+                 if (first != nullptr)
+                   search.learn_from(first->value, [&](Listener& probe) { replay(*first, &probe); });
+                 smallest = search.finish();
+               }});
+    return smallest;
   }
 
   Rules rules_at(Tick value) const {
@@ -121,39 +153,25 @@ class Tuner {
     return rules;
   }
 
-  Tally replay(Trial& trial, std::vector<Loss>* losses = nullptr) const {
+  Tally replay(Trial& trial, Listener* listener = nullptr) const {
     const Rules rules = rules_at(trial.value);
-    Attempt attempt(rules, tuning_.setting, losses);
-    const Tally tally = recording_.replay(rules, attempt);
+    RevisionCounter counter(rules, listener);
+    const Tally tally = recording_.replay(rules, counter);
 
     const Window window{rules.window.shape == WindowRule::Shape::Grid ? -rules.window.size : 0, 0};
     if (is_finite(rules.due_at(window))) trial.first_wait = rules.clock.time_for(rules.due_at(window));
     trial.final_wait = rules.clock.time_for(rules.expired_at(window));
     trial.dropped = tally.dropped;
-    trial.revisions = attempt.revisions();
+    trial.revisions = counter.revisions();
     trial.most_open = tally.most_open;
     return tally;
-  }
-
-  std::vector<Moment> lateness() const {
-    std::vector<Moment> behind;
-    Frontier frontier(plan_);
-    for (const auto& block : recording_.blocks()) {
-      for (size_t row = 0; row < block->size(); ++row) {
-        if (block->roles[row] != Role::Add) continue;
-        if (const Moment by = frontier.pass(*block, row); by > 0) behind.push_back(by);
-      }
-    }
-    std::sort(behind.begin(), behind.end());
-    return behind;
   }
 
   const Plan& plan_;
   const Recording& recording_;
   Tuning tuning_;
+  Losses losses_{rules_at(0), tuning_.setting};
   std::map<Tick, Trial> trials_;
-  std::vector<Loss> losses_;        // in order of row
-  std::vector<Moment> shortfalls_;  // of those, largest first
 };
 
 }  // namespace

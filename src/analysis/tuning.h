@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/lateness.h"
 #include "analysis/recording.h"
 #include "output/palette.h"
 #include "output/table.h"
@@ -10,8 +11,8 @@ namespace windowcli {
 struct Trial {
   Tick value = 0;
   int64_t dropped = 0;
-  std::optional<Moment>
-      first_wait;  // after a window's end, in event time; nothing if results are sent at once
+  // The waits are after a window's end, in event time.
+  std::optional<Moment> first_wait;  // nothing if results are sent at once
   Moment final_wait = 0;
   int64_t revisions = 0;  // times that a late row changed a window whose result was out
   int64_t most_open = 0;
@@ -33,7 +34,7 @@ struct Tuning {
   int64_t allowed = 0;
   std::vector<Trial> trials;        // in order of value
   std::optional<Tick> recommended;  // nothing if no value loses few enough
-  std::vector<Moment> lateness;     // in order: how far each row that is out of order is behind the latest
+  Lateness lateness;
   std::string open_heading = "open per key";
   bool has_partitions = false;  // with clocks of their own
 

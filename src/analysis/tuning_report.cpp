@@ -19,18 +19,14 @@ std::string bar(int64_t count, int64_t most) {
 }
 
 std::string lateness_text(const Tuning& tuning) {
-  const std::vector<Moment>& behind = tuning.lateness;
-  if (behind.empty()) return fmt::format("Out of order: none of {}.\n", counted(tuning.rows, "row"));
+  const Lateness& lateness = tuning.lateness;
+  if (lateness.rows == 0) return fmt::format("Out of order: none of {}.\n", counted(tuning.rows, "row"));
   Names parts;
-  for (const auto& [name, thousandths] :
-       {std::pair("p50", 500), {"p90", 900}, {"p99", 990}, {"p99.9", 999}, {"max", 1000}}) {
-    parts.push_back(fmt::format(
-        "{} {}", name,
-        tuning.scale.duration_text(behind[ceil_div<size_t>(behind.size() * thousandths, 1000) - 1])));
-  }
+  for (const auto& [name, behind] : lateness.percentiles)
+    parts.push_back(fmt::format("{} {}", name, tuning.scale.duration_text(behind)));
   return fmt::format("Out of order: {} of {} ({}).\nTheir lateness, behind the latest row {}: {}.\n",
-                     with_commas(std::ssize(behind)), counted(tuning.rows, "row"),
-                     percent_text(std::ssize(behind), tuning.rows),
+                     with_commas(lateness.rows), counted(tuning.rows, "row"),
+                     percent_text(lateness.rows, tuning.rows),
                      tuning.has_partitions ? "of their partition" : "so far", join(parts, ", "));
 }
 

@@ -110,8 +110,8 @@ class Run {
     Listener& listener = audience_.begin(job);
     const Listener::Interest interest = listener.interest();
     const bool order_matters =
-        query.stamp && (interest.every_result || interest.every_step || plan_.regroups() ||
-                        job.takes_corrections() || !ignores_arrival_order(job.rules()));
+        query.stamp && (interest.every_result || interest.every_step || interest.arrivals ||
+                        plan_.regroups() || job.takes_corrections() || !ignores_arrival_order(job.rules()));
     const bool sorts = order_matters && !guesses_.rows_are_in_order;
     const auto core = Replayer::make(
         job.rules(), job.traffic(), [&job] { return job.make_accumulators(); }, listener);

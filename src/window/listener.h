@@ -73,6 +73,7 @@ class Listener {
   struct Interest {
     // Without this the core may skip to each window's last result, and stamps mean nothing.
     bool every_result = false;
+    bool arrivals = false;    // the rows, many at a time, before they are judged
     bool drops = false;       // verdicts of rows that a window refused
     bool late_rows = false;   // and of those that came when one of their windows was complete
     bool every_step = false;  // all verdicts, batches and moves of the clock
@@ -81,6 +82,7 @@ class Listener {
   virtual ~Listener() = default;
   virtual Interest interest() const = 0;
 
+  virtual void arrived(const Block& /*block*/, size_t /*begin*/, size_t /*end*/) {}
   virtual void batch_began(Moment /*stamp*/, const Clock& /*clock*/) {}
   virtual void judged(const Verdict& /*verdict*/) {}
   virtual void clock_rose(const Clock& /*clock*/) {}

@@ -29,6 +29,7 @@ class Loop final : public Replayer {
   }
 
   void feed(const BlockPtr& block, size_t begin, size_t end) override {
+    if (stage_.interest.arrivals) stage_.listener.arrived(*block, begin, end);
     stage_.aggregates.use(block);
     intern_keys(*block, begin, end);
     stage_.tally.rows += static_cast<int64_t>(end - begin);

@@ -10,6 +10,9 @@ class Relay final : public Listener {
   explicit Relay(Listener& listener) : listener_(listener) {}
 
   Interest interest() const override { return listener_.interest(); }
+  void arrived(const Block& block, size_t begin, size_t end) override {
+    listener_.arrived(block, begin, end);
+  }
   void judged(const Verdict& verdict) override { listener_.judged(verdict); }
   void clock_rose(const Clock& clock) override { listener_.clock_rose(clock); }
   void sent(const Result& result) override { listener_.sent(result); }
