@@ -137,18 +137,21 @@ void RescueSearch::learn_from(Tick value, const std::function<void(Listener&)>& 
   Probe probe(needs_, value, rules_at_(value));
   replay(probe);
   has_listened_ = true;
-  low_ = std::clamp(covering_all_but_allowed(&Need::at_least), low_, high_);
+  const Tick old_low =
+      std::exchange(low_, std::clamp(covering_all_but_allowed(&Need::at_least), low_, high_));
   const Tick old_high =
       std::exchange(high_, std::clamp(covering_all_but_allowed(&Need::at_most), low_, high_));
-  high_has_leapt_ |= std::min(value, old_high) - high_ > (high_ - low_) / 4;
+  // A bound that only moved to the value tried is no better a guess than any other.
+  low_is_promising_ |= low_ > old_low && low_ - 1 != value;
+  high_is_promising_ |= std::min(value, old_high) - high_ > (high_ - low_) / 4;
 }
 
-// The answer is most often at one of the bounds, and halving is sure to find it if not.
+// The answer is most often at a bound that was inferred, and halving is sure to find it if not.
 Tick RescueSearch::finish() {
-  if (!has_listened_) try_value(high_ - 1);
   while (low_ < high_) {
-    try_value(low_);
-    if (std::exchange(high_has_leapt_, false)) try_value(high_ - 1);
+    if (std::exchange(low_is_promising_, false)) try_value(low_);
+    if (std::exchange(high_is_promising_, false)) try_value(high_ - 1);
+    if (std::exchange(low_is_promising_, false)) try_value(low_);
     try_value(halfway(low_, high_));
   }
   return high_;

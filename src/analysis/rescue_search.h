@@ -54,7 +54,8 @@ class RescueSearch {
   Tick low_ = 1;     // the answer is from here through high_
   Tick high_;
   bool has_listened_ = false;
-  bool high_has_leapt_ = false;                            // far below the value that was tried
+  bool low_is_promising_ = false;
+  bool high_is_promising_ = true;
   std::optional<std::vector<Recording::RowNumber>> rows_;  // that can still decide; at first, all
 };
 
