@@ -7,12 +7,12 @@ namespace windowcli {
 Lateness measure_lateness(const Plan& plan, const Recording& recording) {
   std::vector<uint64_t> behind;  // which holds the distance between any two ticks
   Frontier frontier(plan);
-  for (const auto& block : recording.blocks()) {
+  recording.for_each_block([&](const BlockPtr& block) {
     for (size_t row = 0; row < block->size(); ++row) {
       if (block->roles[row] != Role::Add) continue;
       if (const Moment by = frontier.pass(*block, row); by > 0) behind.push_back(static_cast<uint64_t>(by));
     }
-  }
+  });
   if (behind.empty()) return {};
 
   Lateness lateness{std::ssize(behind)};

@@ -1,5 +1,7 @@
 #include "analysis/recording.h"
 
+#include <numeric>
+
 #include "window/replayer.h"
 
 namespace windowcli {
@@ -8,45 +10,47 @@ Listener& Recording::begin(const Job& job) {
   timing_ = job.timing();
   traffic_ = {.partitions = job.traffic().partitions};
   last_row_ = 0;
-  blocks_.clear();
-  clock_times_.clear();
+  last_judged_ = 0;
+  pages_.clear();
   long_keys_.clear();
   return *this;
 }
 
 void Recording::arrived(const Block& block, size_t begin, size_t end) {
   while (begin < end) {
-    if (index_of(last_row_ + 1) == 0) blocks_.push_back(std::make_shared<Block>());
-    const size_t count = std::min(end - begin, kRowsInABlock - blocks_.back()->size());
-    append(*blocks_.back(), block, begin, begin + count);
+    if (index_of(last_row_ + 1) == 0) pages_.emplace_back();
+    const size_t count = std::min(end - begin, kRowsInAPage - index_of(last_row_ + 1));
+    append(pages_.back(), block, begin, begin + count);
     begin += count;
   }
 }
 
-void Recording::append(Block& kept, const Block& block, size_t begin, size_t end) {
-  const auto copy = [&](auto column) {
-    if ((block.*column).empty()) return;
-    (kept.*column).reserve(kRowsInABlock);
-    (kept.*column).insert((kept.*column).end(), (block.*column).data() + begin, (block.*column).data() + end);
+void Recording::append(Page& page, const Block& block, size_t begin, size_t end) {
+  const auto copy = [&](const auto& from, auto& to) {
+    if (from.empty()) return;
+    to.reserve(kRowsInAPage);
+    to.insert(to.end(), from.data() + begin, from.data() + end);
   };
-  for (const auto column : {&Block::times, &Block::stamps, &Block::watermarks, &Block::arrivals})
-    copy(column);
-  copy(&Block::partitions);
-  copy(&Block::roles);
+  copy(block.times, page.times);
+  copy(block.roles, page.roles);
+  copy(block.partitions, page.partitions);
+  copy(block.watermarks, page.watermarks);
+  copy(block.arrivals, page.arrivals);
+  for (size_t row = begin; row < end; ++row) page.stamps.push_back(block.stamps[row]);
+  const auto count = static_cast<int64_t>(end - begin);
+  last_row_ += count;
   // A correction is judged like any other row.
-  std::replace(kept.roles.begin() + std::ssize(kept.lines), kept.roles.end(), Role::TakeBack, Role::Add);
-  kept.lines.reserve(kRowsInABlock);
-  while (kept.lines.size() < kept.roles.size()) kept.lines.push_back(++last_row_);
+  std::replace(page.roles.end() - count, page.roles.end(), Role::TakeBack, Role::Add);
 
   // Only sessions differ from key to key.
-  if (block.keys.empty() || timing_.rules.window.shape != WindowRule::Shape::Session) return;
-  kept.key_codes.reserve(kRowsInABlock);
-  for (size_t row = begin; row < end; ++row) kept.key_codes.push_back(lasting_code(block, row));
+  if (block.key_codes.empty() || timing_.rules.window.shape != WindowRule::Shape::Session) return;
+  page.key_codes.reserve(kRowsInAPage);
+  for (size_t row = begin; row < end; ++row) page.key_codes.push_back(lasting_code(block, row));
 }
 
 void Recording::judged(const Verdict& verdict) {
   const Clock::Source& source = verdict.clock.source();
-  clock_times_.push_back(source.line == 0 ? kNoWatermark : source.time);
+  pages_[page_number(++last_judged_)].clock_times.push_back(source.line == 0 ? kNoWatermark : source.time);
 }
 
 // The code of a long key needs its text, which is not kept.
@@ -56,15 +60,33 @@ uint64_t Recording::lasting_code(const Block& block, size_t row) {
                         << 8;
 }
 
+void Recording::for_each_block(const std::function<void(const BlockPtr&)>& visit) const {
+  const auto block = std::make_shared<Block>();
+  RowNumber first = 1;
+  for (const Page& page : pages_) {
+    block->lines.resize(page.roles.size());
+    std::iota(block->lines.begin(), block->lines.end(), first);
+    first += std::ssize(page.roles);
+    block->times = page.times;
+    block->stamps = page.stamps.expanded();
+    block->roles = page.roles;
+    block->partitions = page.partitions;
+    block->watermarks = page.watermarks;
+    block->arrivals = page.arrivals;
+    block->key_codes = page.key_codes;
+    visit(block);
+  }
+}
+
 Tally Recording::replay(const Rules& rules, Listener& listener) const {
   const std::unique_ptr<Replayer> core = Replayer::make(
       rules, traffic_, [] { return Accumulators(); }, listener);
-  for (const auto& block : blocks_) core->feed(block, 0, block->size());
+  for_each_block([&](const BlockPtr& block) { core->feed(block, 0, block->size()); });
   return core->finish();
 }
 
 // The clock is given as a watermark, on a filtered row just before the one that met it.
-void Recording::replay_only(std::span<const RowNumber> rows, Rules rules, Listener& listener) const {
+void Recording::replay_only(const RowSet& rows, Rules rules, Listener& listener) const {
   const bool runs_apart = traffic_.partitions && rules.clock.partitions == ClockRule::Partitions::RunApart;
   rules.clock = {
       .moves = ClockRule::Moves::AfterEachRow,
@@ -77,22 +99,26 @@ void Recording::replay_only(std::span<const RowNumber> rows, Rules rules, Listen
       rules, traffic_, [] { return Accumulators(); }, listener);
 
   Tick clock_time = kNoWatermark;
-  for (size_t first = 0; first < rows.size(); first += kRowsInABlock) {
+  for (size_t next = rows.find_first(); next != RowSet::npos;) {
+    const size_t number = page_number(static_cast<RowNumber>(next));
+    const Page& page = pages_[number];
+    const Ticks clock_times = page.clock_times.expanded();
     const auto part = std::make_shared<Block>();
     const auto add = [&](RowNumber row, Role role, Tick watermark) {
       part->lines.push_back(row);
-      part->times.push_back(time_of(row));
-      part->stamps.push_back(0);
+      part->times.push_back(page.times[index_of(row)]);
       part->roles.push_back(role);
       part->watermarks.push_back(watermark);
-      part->key_codes.push_back(key_of(row));
-      if (runs_apart) part->partitions.push_back(block_of(row).partitions[index_of(row)]);
+      if (!page.key_codes.empty()) part->key_codes.push_back(page.key_codes[index_of(row)]);
+      if (runs_apart) part->partitions.push_back(page.partitions[index_of(row)]);
     };
-    for (const RowNumber row : rows.subspan(first, std::min(kRowsInABlock, rows.size() - first))) {
-      const Tick met = clock_times_[row - 1];
+    for (; next <= (number + 1) * kRowsInAPage; next = rows.find_next(next)) {
+      const auto row = static_cast<RowNumber>(next);
+      const Tick met = clock_times[index_of(row)];
       if (std::exchange(clock_time, met) != met || runs_apart) add(row, Role::Filtered, met);
       add(row, Role::Add, kNoWatermark);
     }
+    part->stamps.assign(part->size(), 0);
     core->feed(part, 0, part->size());
   }
 }

@@ -1,8 +1,7 @@
 // Each step replays one value, and only the rows that can still decide the answer. It rests on these facts:
 //
 // - A larger value keeps every row that a smaller one keeps, in a session that ends no earlier. So a row
-// needs
-//   at least the value under which the session that it was seen to join would just take it.
+//   needs at least the value under which the session that it was seen to join would just take it.
 // - A smaller value changes nothing until it makes some row, or some session that a row joined, too late.
 // - Only a session's end decides. So a row depends on nothing but the earlier rows of its key whose times lie
 //   between its own and that end.
@@ -128,6 +127,8 @@ class RescueSearch::DecidingRows {
 RescueSearch::RescueSearch(const Recording& recording, RulesAt rules_at, const std::vector<Loss>& losses,
                            int64_t allowed, Tick enough)
     : recording_(recording), rules_at_(std::move(rules_at)), allowed_(allowed), high_(enough) {
+  rows_.resize(recording.last_row() + 1, true);
+  rows_.reset(0);
   needs_.reserve(losses.size());
   for (const Loss& loss : losses)
     needs_.push_back({loss.row, 1, static_cast<Tick>(std::min<Moment>(loss.shortfall, enough))});
@@ -162,8 +163,8 @@ void RescueSearch::try_value(Tick value) {
   if (has_listened_) narrow();
   learn_from(value, [&](Listener& probe) {
     // Picking rows out costs about as much as replaying them.
-    if (rows_ && std::ssize(*rows_) <= recording_.last_row() / 2) {
-      recording_.replay_only(*rows_, rules_at_(value), probe);
+    if (rows_.count() < rows_.size() / 2) {
+      recording_.replay_only(rows_, rules_at_(value), probe);
     } else {
       recording_.replay(rules_at_(value), probe);
     }
@@ -177,13 +178,8 @@ void RescueSearch::narrow() {
   std::erase_if(needs_, [this](const Need& need) { return need.at_most <= low_; });
 
   DecidingRows deciding(needs_, recording_);
-  if (rows_) {
-    std::erase_if(*rows_, [&](RowNumber row) { return !deciding.contain(row); });
-    return;
-  }
-  rows_.emplace().reserve(recording_.last_row());
-  for (RowNumber row = 1; row <= recording_.last_row(); ++row) {
-    if (deciding.contain(row)) rows_->push_back(row);
+  for (size_t row = rows_.find_first(); row != Recording::RowSet::npos; row = rows_.find_next(row)) {
+    if (!deciding.contain(static_cast<RowNumber>(row))) rows_.reset(row);
   }
 }
 

@@ -56,7 +56,7 @@ class RescueSearch {
   bool has_listened_ = false;
   bool low_is_promising_ = false;
   bool high_is_promising_ = true;
-  std::optional<std::vector<Recording::RowNumber>> rows_;  // that can still decide; at first, all
+  Recording::RowSet rows_;  // that can still decide
 };
 
 }  // namespace windowcli
