@@ -24,6 +24,29 @@ Scenario with_setting(Scenario scenario, std::string_view name, int64_t value) {
   return scenario;
 }
 
+// No scenario needs more than this.
+constexpr int64_t kAmpleValue = 1000;
+
+void check_tuning(const Sandbox& box, const Scenario& scenario, int64_t allowed, bool varies_cutoff,
+                  const std::function<int64_t(const Scenario&)>& count_drops) {
+  const Outcome tuned =
+      run(box, "tune", scenario,
+          fmt::format("--format csv --max-loss {} {}", allowed, varies_cutoff ? "--vary cutoff" : ""));
+  const std::string context = tuned.out + scenario.text();
+  const std::vector<Names> rows = rows_of(tuned.out);
+  const auto drops = [&](int64_t value) { return count_drops(with_setting(scenario, rows[0][0], value)); };
+  int recommended = 0;
+  for (const Names& row : rows) {
+    const int64_t value = std::stoll(row[1]);
+    const int64_t dropped = drops(value);
+    expect(dropped == std::stoll(row[2]), context);
+    if (row[3] != "true") continue;
+    ++recommended;
+    expect(dropped <= allowed && (value == 0 || drops(value - 1) > allowed), context);
+  }
+  expect(recommended == (drops(kAmpleValue) <= allowed ? 1 : 0) && tuned.status == 1 - recommended, context);
+}
+
 }  // namespace
 
 TEST_CASE("explain's verdicts add up to replay's counts") {
@@ -92,24 +115,23 @@ TEST_CASE("tune's figures are true, and its recommendation is the smallest that 
     if (scenario.has_given_watermark && scenario.engine == "flink-sql") return;
     const int64_t allowed = draw(0, 3);
     const bool varies_cutoff = (scenario.engine == "flink" || scenario.engine == "ibm-streams") && one_in(2);
-    const Outcome tuned =
-        run(box, "tune", scenario,
-            fmt::format("--format csv --max-loss {} {}", allowed, varies_cutoff ? "--vary cutoff" : ""));
-    const std::vector<Names> rows = rows_of(tuned.out);
-    const auto drops = [&](int64_t value) {
-      return std::ssize(run_twin(with_setting(scenario, rows[0][0], value)).dropped_lines);
-    };
-    int recommended = 0;
-    for (const Names& row : rows) {
-      const int64_t value = std::stoll(row[1]);
-      expect(drops(value) == std::stoll(row[2]), tuned.out + scenario.text());
-      if (row[3] != "true") continue;
-      ++recommended;
-      expect(drops(value) <= allowed && (value == 0 || drops(value - 1) > allowed),
-             tuned.out + scenario.text());
-    }
-    expect(recommended == (drops(1000) <= allowed ? 1 : 0) && tuned.status == 1 - recommended,
-           tuned.out + scenario.text());
+    check_tuning(box, scenario, allowed, varies_cutoff,
+                 [](const Scenario& tried) { return std::ssize(run_twin(tried).dropped_lines); });
+  }));
+}
+
+// The twin is too slow for these, so replay is the judge.
+TEST_CASE("tune finds the smallest value among thousands of sessions that rescue each other's rows") {
+  const Sandbox box;
+  CHECK(holds_for(25, [&] {
+    Scenario scenario;
+    while (scenario.shape != Shape::Session || scenario.size == 0)
+      scenario = draw_scenario(pick<std::string>({"flink", "kafka-streams"}));
+    crowd(scenario, draw(9000, 20'000));
+    const bool varies_cutoff = scenario.engine == "flink" && one_in(3);
+    check_tuning(box, scenario, pick({0, 5, 50, 300}), varies_cutoff, [&](const Scenario& tried) {
+      return std::ssize(rows_of(run(box, "replay", tried, "--print dropped --format csv").out));
+    });
   }));
 }
 

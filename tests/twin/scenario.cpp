@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <random>
 #include <utility>
 
 #include "support/property.h"
@@ -106,6 +107,27 @@ void draw_source(Scenario& s) {
 }
 
 }  // namespace
+
+void crowd(Scenario& scenario, int64_t events) {
+  std::mt19937_64 random(draw(0, 1'000'000));  // a draw for each cell would take minutes to shrink
+  const auto below = [&](int64_t limit) { return static_cast<int64_t>(random() % limit); };
+  const auto rows_in_a_batch = pick<int64_t>({1, 7, 100});
+  const auto rows_between_pauses = pick<int64_t>({10, 100, 1000});
+  int64_t now = 1000;
+  scenario.events.clear();
+  for (int64_t id = 1; id <= events; ++id) {
+    now += below(rows_between_pauses) == 0 ? scenario.size + below(4) : below(3) / 2;
+    const int64_t time = now - (below(6) == 0 ? below(1 + below(400)) : 0);
+    scenario.events.push_back({.time = time,
+                               .key = below(2) == 0 ? "a" : "a key too long for a code",
+                               .value = below(10),
+                               .stamp = id / rows_in_a_batch,
+                               .id = id,
+                               .partition = scenario.is_partitioned ? fmt::format("p{}", below(3)) : "",
+                               .watermark = now - below(9)});
+  }
+  lay_out_partitions(scenario, false);
+}
 
 void lay_out_partitions(Scenario& scenario, bool one_after_another) {
   Events& events = scenario.events;

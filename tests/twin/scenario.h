@@ -64,6 +64,8 @@ struct Scenario {
 const std::vector<std::string>& engine_names();
 Scenario draw_scenario(const std::string& engine);
 Scenario draw_scenario();
+// Gives a scenario of sessions this many events instead, so close that most late ones fall into a session.
+void crowd(Scenario& scenario, int64_t events);
 // Numbers the lines as a dump that lists one partition after another, or as one that lists the rows in order
 // of arrival. Within a batch, both go partition by partition.
 void lay_out_partitions(Scenario& scenario, bool one_after_another);
