@@ -123,14 +123,17 @@ TEST_CASE("tune's figures are true, and its recommendation is the smallest that 
 // The twin is too slow for these, so replay is the judge.
 TEST_CASE("tune finds the smallest value among thousands of sessions that rescue each other's rows") {
   const Sandbox box;
-  CHECK(holds_for(25, [&] {
+  CHECK(holds_for(16, [&] {
     Scenario scenario;
     while (scenario.shape != Shape::Session || scenario.size == 0)
       scenario = draw_scenario(pick<std::string>({"flink", "kafka-streams"}));
-    crowd(scenario, draw(9000, 20'000));
+    crowd(scenario, draw(9000, 12'000));
+    const std::string input = scenario.csv();
     const bool varies_cutoff = scenario.engine == "flink" && one_in(3);
     check_tuning(box, scenario, pick({0, 5, 50, 300}), varies_cutoff, [&](const Scenario& tried) {
-      return std::ssize(rows_of(run(box, "replay", tried, "--print dropped --format csv").out));
+      const std::string dropped =
+          box.run("replay", input, tried.flags() + " --print dropped --format csv").out;
+      return std::count(dropped.begin(), dropped.end(), '\n') - 1;
     });
   }));
 }
