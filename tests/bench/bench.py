@@ -1,6 +1,6 @@
 """Measures windowcli in turn with its peers, and prints ratios and peak memory as markdown.
 
-Give the names of workloads or of groups (main, general, cliffs); the default is main and general.
+Give the names of workloads or of groups (main, general, tune, cliffs); the default is main and general.
 Exits 1 if a target is missed. A time counts only once its result has been checked.
 """
 
@@ -178,6 +178,38 @@ def partitions(bench: Bench) -> Line:
     )
 
 
+def tune(settings: str, max_loss: int) -> Workload:
+    def run(bench: Bench) -> Line:
+        def command(name: str, flags: str) -> list[str]:
+            path = str(TEN_MILLION.path(bench.folder))
+            return [
+                str(bench.binary),
+                name,
+                path,
+                *shlex.split(f"{settings} {flags} --quiet"),
+                "-o",
+                str(bench.output),
+            ]
+
+        def dropped(flag: str, value: int) -> int:
+            seconds(command("replay", f"--{flag} {value} --print dropped"))
+            return pl.read_csv(bench.output).height
+
+        tuning = command("tune", f"--max-loss {max_loss} --format csv")
+        peak = bench.peak_mib(tuning)
+        replay, tuned, ratio = bench.in_turn(command("replay", ""), tuning)
+        flag, value = pl.read_csv(bench.output).filter("recommended").select("setting", "value").row(0)
+        if dropped(flag, value) > max_loss or (value > 0 and dropped(flag, value - 1) <= max_loss):
+            sys.exit(f"--{flag} {value} is not the smallest that loses at most {max_loss} rows")
+        return Line(
+            f"{ratio:.1f} times a replay ({tuned:.2f} s; {replay:.2f} s), {peak:.0f} MiB",
+            "at most 10 times",
+            ratio <= 10,
+        )
+
+    return run
+
+
 def engine(name: str, setting: str) -> Workload:
     return against("duckdb", "table", f"{TABLE} --engine {name} --{setting} {PATIENCE} --flush")
 
@@ -214,6 +246,16 @@ GROUPS: dict[str, dict[str, Workload]] = {
         "pipe": against("duckdb", "table", TABLE, piped=True),
         "where": where,
         "partitions": partitions,
+    },
+    "tune": {
+        "tune-tumbling": tune("--engine flink --tumbling 1000", 10_000),
+        "tune-keys": tune(TABLE, 10_000),
+        "tune-gap-1": tune("--engine flink --session 1", 10_000),
+        "tune-gap-3": tune("--engine flink --session 3", 100_000),
+        "tune-gap-5": tune("--engine flink --session 5", 10_000),
+        "tune-gap-5000": tune("--engine flink --session 5000", 0),
+        "tune-keyed-sessions": tune("--engine flink --key key --session 1000", 10_000),
+        "tune-kafka-sessions": tune("--engine kafka-streams --session 2", 100_000),
     },
     "cliffs": {
         "one-session": cliff("--session 5000"),
