@@ -126,7 +126,11 @@ class RescueSearch::DecidingRows {
 
 RescueSearch::RescueSearch(const Recording& recording, RulesAt rules_at, const std::vector<Loss>& losses,
                            int64_t allowed, Tick enough)
-    : recording_(recording), rules_at_(std::move(rules_at)), allowed_(allowed), high_(enough) {
+    : recording_(recording),
+      rules_at_(std::move(rules_at)),
+      allowed_in_all_(allowed),
+      high_(enough),
+      tried_{{0, std::ssize(losses)}} {
   rows_.resize(recording.last_row() + 1, true);
   rows_.reset(0);
   needs_.reserve(losses.size());
@@ -138,24 +142,38 @@ void RescueSearch::learn_from(Tick value, const std::function<void(Listener&)>& 
   Probe probe(needs_, value, rules_at_(value));
   replay(probe);
   has_listened_ = true;
-  const Tick old_low =
-      std::exchange(low_, std::clamp(covering_all_but_allowed(&Need::at_least), low_, high_));
-  const Tick old_high =
-      std::exchange(high_, std::clamp(covering_all_but_allowed(&Need::at_most), low_, high_));
-  // A bound that only moved to the value tried is no better a guess than any other.
-  low_is_promising_ |= low_ > old_low && low_ - 1 != value;
-  high_is_promising_ |= std::min(value, old_high) - high_ > (high_ - low_) / 4;
+  low_ = std::clamp(covering_all_but_allowed(&Need::at_least), low_, high_);
+  high_ = std::clamp(covering_all_but_allowed(&Need::at_most), low_, high_);
 }
 
-// The answer is most often at a bound that was inferred, and halving is sure to find it if not.
+// The answer is most often near a bound that was inferred, or where the curve points. Halving is sure to find
+// it if not.
 Tick RescueSearch::finish() {
+  try_value(has_listened_ ? low_ : high_ - 1);
   while (low_ < high_) {
-    if (std::exchange(low_is_promising_, false)) try_value(low_);
-    if (std::exchange(high_is_promising_, false)) try_value(high_ - 1);
-    if (std::exchange(low_is_promising_, false)) try_value(low_);
+    const Tick width = high_ - low_;
+    try_value(estimate());
+    try_value(estimate());
+    if (high_ - low_ <= width / 4) continue;
+    try_value(high_ - 1);
+    try_value(low_);
     try_value(halfway(low_, high_));
   }
   return high_;
+}
+
+// Takes losses to fall off exponentially through the last two points. It overshoots, since few rows are left
+// to replay only once the answer is hemmed in from both sides.
+Tick RescueSearch::estimate() const {
+  constexpr long double kOvershoot = 1.25;
+  const Point& last = tried_.back();
+  const Point& before = tried_[tried_.size() - 2];
+  if (last.drops == before.drops) return halfway(low_, high_);
+  const auto log_ratio = [&](long double drops) { return std::log((drops + 1) / (last.drops + 1)); };
+  const long double step =
+      (before.value - last.value) * log_ratio(allowed_in_all_ + 0.5L) / log_ratio(before.drops);
+  return static_cast<Tick>(
+      std::max<long double>(low_, std::min<long double>(last.value + kOvershoot * step, high_ - 1)));
 }
 
 void RescueSearch::try_value(Tick value) {
@@ -169,6 +187,9 @@ void RescueSearch::try_value(Tick value) {
       recording_.replay(rules_at_(value), probe);
     }
   });
+  const auto dropped =
+      std::count_if(needs_.begin(), needs_.end(), [&](const Need& need) { return need.at_least > value; });
+  tried_.push_back({value, dropped + allowed_in_all_ - allowed_});
 }
 
 void RescueSearch::narrow() {

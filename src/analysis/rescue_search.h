@@ -40,22 +40,28 @@ class RescueSearch {
       return static_cast<Tick>(std::clamp<Moment>(value, at_least, at_most));
     }
   };
+  // A point on the curve of rows lost.
+  struct Point {
+    Tick value;
+    int64_t drops;
+  };
   class Probe;
   class DecidingRows;
 
   void try_value(Tick value);
+  Tick estimate() const;
   void narrow();
   Tick covering_all_but_allowed(Tick Need::*bound) const;
 
   const Recording& recording_;
   RulesAt rules_at_;
   std::vector<Need> needs_;
-  int64_t allowed_;  // of the rows in needs_
-  Tick low_ = 1;     // the answer is from here through high_
+  int64_t allowed_in_all_;
+  int64_t allowed_ = allowed_in_all_;  // of the rows in needs_
+  Tick low_ = 1;                       // the answer is from here through high_
   Tick high_;
+  std::vector<Point> tried_;
   bool has_listened_ = false;
-  bool low_is_promising_ = false;
-  bool high_is_promising_ = true;
   Recording::RowSet rows_;  // that can still decide
 };
 
