@@ -98,19 +98,29 @@ void Recording::replay_only(const RowSet& rows, Rules rules, Listener& listener)
   const std::unique_ptr<Replayer> core = Replayer::make(
       rules, traffic_, [] { return Accumulators(); }, listener);
 
+  constexpr size_t kRoom = 2 * kRowsInAPage;
+  const auto part =
+      std::make_shared<Block>(Block{.lines = Lines(kRoom),
+                                    .times = Ticks(kRoom),
+                                    .stamps = Ticks(kRoom, 0),
+                                    .roles = std::vector<Role>(kRoom),
+                                    .partitions = RawVector<PartitionId>(runs_apart ? kRoom : 0),
+                                    .watermarks = Ticks(kRoom)});
   Tick clock_time = kNoWatermark;
   for (size_t next = rows.find_first(); next != RowSet::npos;) {
     const size_t number = page_number(static_cast<RowNumber>(next));
     const Page& page = pages_[number];
     const Ticks clock_times = page.clock_times.expanded();
-    const auto part = std::make_shared<Block>();
+    size_t size = 0;
+    part->key_codes.resize(page.key_codes.empty() ? 0 : kRoom);
     const auto add = [&](RowNumber row, Role role, Tick watermark) {
-      part->lines.push_back(row);
-      part->times.push_back(page.times[index_of(row)]);
-      part->roles.push_back(role);
-      part->watermarks.push_back(watermark);
-      if (!page.key_codes.empty()) part->key_codes.push_back(page.key_codes[index_of(row)]);
-      if (runs_apart) part->partitions.push_back(page.partitions[index_of(row)]);
+      part->lines[size] = row;
+      part->times[size] = page.times[index_of(row)];
+      part->roles[size] = role;
+      part->watermarks[size] = watermark;
+      if (!page.key_codes.empty()) part->key_codes[size] = page.key_codes[index_of(row)];
+      if (runs_apart) part->partitions[size] = page.partitions[index_of(row)];
+      ++size;
     };
     for (; next <= (number + 1) * kRowsInAPage; next = rows.find_next(next)) {
       const auto row = static_cast<RowNumber>(next);
@@ -118,8 +128,7 @@ void Recording::replay_only(const RowSet& rows, Rules rules, Listener& listener)
       if (std::exchange(clock_time, met) != met || runs_apart) add(row, Role::Filtered, met);
       add(row, Role::Add, kNoWatermark);
     }
-    part->stamps.assign(part->size(), 0);
-    core->feed(part, 0, part->size());
+    core->feed(part, 0, size);
   }
 }
 

@@ -146,10 +146,11 @@ void RescueSearch::learn_from(Tick value, const std::function<void(Listener&)>& 
   high_ = std::clamp(covering_all_but_allowed(&Need::at_most), low_, high_);
 }
 
-// The answer is most often near a bound that was inferred, or where the curve points. Halving is sure to find
-// it if not.
+// The answer is most often just above the low bound, unless the bounds are far apart, and else where the
+// curve points. Halving is sure to find it if not.
 Tick RescueSearch::finish() {
-  try_value(has_listened_ ? low_ : high_ - 1);
+  if (!has_listened_) try_value(high_ - 1);
+  try_value(low_ > high_ / 4 ? low_ : halfway(low_, high_));
   while (low_ < high_) {
     const Tick width = high_ - low_;
     try_value(estimate());
@@ -179,14 +180,7 @@ Tick RescueSearch::estimate() const {
 void RescueSearch::try_value(Tick value) {
   if (low_ >= high_) return;
   if (has_listened_) narrow();
-  learn_from(value, [&](Listener& probe) {
-    // Picking rows out costs about as much as replaying them.
-    if (rows_.count() < rows_.size() / 2) {
-      recording_.replay_only(rows_, rules_at_(value), probe);
-    } else {
-      recording_.replay(rules_at_(value), probe);
-    }
-  });
+  learn_from(value, [&](Listener& probe) { recording_.replay_only(rows_, rules_at_(value), probe); });
   const auto dropped =
       std::count_if(needs_.begin(), needs_.end(), [&](const Need& need) { return need.at_least > value; });
   tried_.push_back({value, dropped + allowed_in_all_ - allowed_});
