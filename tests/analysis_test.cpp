@@ -138,6 +138,14 @@ TEST_CASE("tune finds the smallest value among thousands of sessions that rescue
   }));
 }
 
+TEST_CASE("a row that --where leaves out rescues no other in tune") {
+  const Sandbox box;
+  const std::string input = "event_time,value,__time__\n1,1,2\n5,0,4\n30,1,6\n2,1,8\n";
+  const std::string flags = "--engine flink --session 5";
+  CHECK(contains(box.run("tune", input, flags).out, "Recommended: --lag 21,"));
+  CHECK(contains(box.run("tune", input, flags + " --where 'value > 0'").out, "Recommended: --lag 24,"));
+}
+
 TEST_CASE("compare says no exactly when the replays differ, and then gives a reason") {
   const Sandbox box;
   CHECK(holds_for(200, [&] {

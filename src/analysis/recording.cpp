@@ -98,7 +98,7 @@ void Recording::replay_only(const RowSet& rows, Rules rules, Listener& listener)
   const std::unique_ptr<Replayer> core = Replayer::make(
       rules, traffic_, [] { return Accumulators(); }, listener);
 
-  constexpr size_t kRoom = 2 * kRowsInAPage;
+  constexpr size_t kRoom = 2 * kRowsInAPage;  // for a watermark before each row
   const auto part =
       std::make_shared<Block>(Block{.lines = Lines(kRoom),
                                     .times = Ticks(kRoom),

@@ -34,7 +34,7 @@ class Recording final : public Audience, private Listener {
     const Page& page = page_of(row);
     return page.key_codes.empty() ? 0 : page.key_codes[index_of(row)];
   }
-  // Replays these rows alone, each against the clock that it meets in the whole replay.
+  // Replays these rows in play alone, each against the clock that it meets in the whole replay.
   void replay_only(const RowSet& rows, Rules rules, Listener& listener) const;
 
  private:

@@ -179,7 +179,7 @@ Tick RescueSearch::estimate() const {
 
 void RescueSearch::try_value(Tick value) {
   if (low_ >= high_) return;
-  if (has_listened_) narrow();
+  narrow();
   learn_from(value, [&](Listener& probe) { recording_.replay_only(rows_, rules_at_(value), probe); });
   const auto dropped =
       std::count_if(needs_.begin(), needs_.end(), [&](const Need& need) { return need.at_least > value; });
