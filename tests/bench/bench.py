@@ -251,7 +251,7 @@ GROUPS: dict[str, dict[str, Workload]] = {
         "tune-tumbling": tune("--engine flink --tumbling 1000", 10_000),
         "tune-keys": tune(TABLE, 10_000),
         "tune-gap-1": tune("--engine flink --session 1", 10_000),
-        "tune-gap-4": tune("--engine flink --session 4", 180_000),
+        "tune-gap-4": tune("--engine flink --session 4", 200_000),
         "tune-gap-5": tune("--engine flink --session 5", 10_000),
         "tune-gap-5000": tune("--engine flink --session 5000", 0),
         "tune-keyed-sessions": tune("--engine flink --key key --session 1000", 10_000),
