@@ -193,7 +193,7 @@ def tune(settings: str, max_loss: int) -> Workload:
 
         def dropped(flag: str, value: int) -> int:
             seconds(command("replay", f"--{flag} {value} --print dropped"))
-            return pl.read_csv(bench.output).height
+            return len(pl.read_csv(bench.output))
 
         tuning = command("tune", f"--max-loss {max_loss} --format csv")
         peak = bench.peak_mib(tuning)
