@@ -45,16 +45,13 @@ class Bench:
     def output(self) -> Path:
         return self.folder / "out.csv"
 
-    def ours(self, source: Input, settings: str, piped: bool = False) -> list[str]:
-        flags = [*shlex.split(f"{settings} {TOTALS} --quiet"), "-o", str(self.output)]
+    def command(self, name: str, source: Input, flags: str, piped: bool = False) -> list[str]:
+        words = [str(self.binary), name, *shlex.split(flags), "--quiet", "-o", str(self.output)]
         path = str(source.path(self.folder))
-        if piped:
-            return [
-                "sh",
-                "-c",
-                f"cat {shlex.quote(path)} | {shlex.join([str(self.binary), 'replay', *flags])}",
-            ]
-        return [str(self.binary), "replay", path, *flags]
+        return ["sh", "-c", f"cat {shlex.quote(path)} | {shlex.join(words)}"] if piped else [*words, path]
+
+    def ours(self, source: Input, settings: str, piped: bool = False) -> list[str]:
+        return self.command("replay", source, f"{settings} {TOTALS}", piped)
 
     def peak_mib(self, command: list[str]) -> float:
         # A child of this process would start with this process's own peak.
@@ -181,15 +178,7 @@ def partitions(bench: Bench) -> Line:
 def tune(settings: str, max_loss: int) -> Workload:
     def run(bench: Bench) -> Line:
         def command(name: str, flags: str) -> list[str]:
-            path = str(TEN_MILLION.path(bench.folder))
-            return [
-                str(bench.binary),
-                name,
-                path,
-                *shlex.split(f"{settings} {flags} --quiet"),
-                "-o",
-                str(bench.output),
-            ]
+            return bench.command(name, TEN_MILLION, f"{settings} {flags}")
 
         def dropped(flag: str, value: int) -> int:
             seconds(command("replay", f"--{flag} {value} --print dropped"))
