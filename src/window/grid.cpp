@@ -11,19 +11,19 @@ Tick saturate(Moment moment) {
 }  // namespace
 
 void Grid::move_to(const Row& row) {
-  if (std::exchange(shape_.starts_with_first_row, false)) shape_.earliest_start = shape_.origin = row.time;
-  const Tick size = shape_.size;
   const Tick hop = shape_.hop;
-  Tick offset = floor_mod(row.time, hop) - floor_mod(shape_.origin, hop);
+  if (std::exchange(shape_.starts_with_first_row, false)) {
+    shape_.earliest_start = row.time;
+    phase_ = floor_mod(row.time, hop);
+  }
+  Tick offset = floor_mod(row.time, hop) - phase_;
   if (offset < 0) offset += hop;
   const Moment last_start = Moment{row.time} - offset;
 
-  // Within a hop, the set of windows changes only where one of them ends.
-  const Tick cut = size % hop;
-  from_ = saturate(last_start + (offset < cut ? 0 : cut));
-  through_ = saturate(last_start + (offset < cut ? cut : hop) - 1);
+  from_ = saturate(last_start + (offset < cut_ ? 0 : cut_));
+  through_ = saturate(last_start + (offset < cut_ ? cut_ : hop) - 1);
 
-  Moment windows = size / hop + (offset < cut ? 1 : 0);
+  Moment windows = whole_hops_ + (offset < cut_ ? 1 : 0);
   if (shape_.earliest_start) {
     windows = std::clamp<Moment>(floor_div<Moment>(last_start - *shape_.earliest_start, hop) + 1, 0, windows);
   }
@@ -31,7 +31,7 @@ void Grid::move_to(const Row& row) {
   first_too_late_ = kNever;
   if (windows == 0) return;
   const Moment first_start = last_start - (windows - 1) * hop;
-  current_.first = window_at(checked_window(first_start, last_start + size, row.line()).start);
+  current_.first = window_at(checked_window(first_start, last_start + shape_.size, row.line()).start);
   first_too_late_ = rules_.too_late_at(current_.first, row.time);
 }
 

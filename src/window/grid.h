@@ -18,7 +18,8 @@ class Grid {
     const bool by_row = rules_.lateness.test == LatenessRule::Test::RowBehindClock;
     const Moment too_late = by_row ? rules_.too_late_at(placement.first, row.time) : first_too_late_;
     if (now >= too_late) [[unlikely]] {
-      const Moment expired = by_row ? placement.windows : (now - too_late) / shape_.hop + 1;
+      const bool all_alike = by_row || placement.windows == 1;
+      const Moment expired = all_alike ? placement.windows : (now - too_late) / shape_.hop + 1;
       placement.refused = static_cast<int64_t>(std::min<Moment>(expired, placement.windows));
     }
     return placement;
@@ -38,6 +39,10 @@ class Grid {
 
   const Rules& rules_;
   WindowRule shape_;
+  // Worked out once, since rows that are out of order would each pay for the divisions.
+  Tick phase_ = floor_mod(shape_.origin, shape_.hop);
+  int64_t whole_hops_ = shape_.size / shape_.hop;
+  Tick cut_ = shape_.size % shape_.hop;  // within a hop, the set of windows changes only here, where one ends
   // Times from from_ through through_ have the same windows, and most rows fall where the last one did.
   Tick from_ = 1;
   Tick through_ = 0;

@@ -52,12 +52,9 @@ void SlicedWindows::add(const Row& row, const Placement& placement) {
   recent_ = nullptr;
   const bool is_queued = queued_through_ && id.first <= *queued_through_;
   if (is_queued && id <= front_last_) return add_to_front(row, id);
-  Pane& slice = slices_.try_emplace(slices_.end(), id)->second;
+  Pane& slice = slice_of(id);
   stage_.aggregates.add(slice.slot_of(row.key, stage_), row.index);
-  // Windows that hold no row lie between the first and the last only where the slices are few.
-  const Moment spanned = (Moment{slices_.rbegin()->first.second} - next_window().start) / grid_.hop() + 1;
-  stage_.tally.note_open(
-      static_cast<int64_t>(std::min(spanned, Moment{placement.windows} * std::ssize(slices_))));
+  note_open(placement.windows);
   if (is_queued) {
     stage_.aggregates.add(back_.slot_of(row.key, stage_), row.index);
   } else if (placement.refused == 0) {
@@ -67,8 +64,29 @@ void SlicedWindows::add(const Row& row, const Placement& placement) {
   }
 }
 
+Pane& SlicedWindows::slice_of(SliceId id) {
+  if (const auto found = found_.find(id); found != found_.end()) return *found->second;
+  const size_t before = slices_.size();
+  Pane& slice = slices_.try_emplace(slices_.end(), id)->second;
+  if (slices_.size() > before) {
+    found_.clear();
+  } else {
+    found_.emplace(id, &slice);
+  }
+  return slice;
+}
+
+// Windows that hold no row lie between the first and the last only where the slices are few.
+void SlicedWindows::note_open(int64_t windows_per_slice) {
+  const Moment at_most = Moment{windows_per_slice} * std::ssize(slices_);
+  if (at_most <= stage_.tally.most_open) return;
+  const Moment spanned = (Moment{slices_.rbegin()->first.second} - next_window().start) / grid_.hop() + 1;
+  stage_.tally.note_open(static_cast<int64_t>(std::min(spanned, at_most)));
+}
+
 void SlicedWindows::add_to_front(const Row& row, SliceId id) {
   const auto [position, is_new] = slices_.try_emplace(id);
+  if (is_new) found_.clear();
   const auto next = std::next(position);
   if (is_new && next != slices_.end() && next->first <= front_last_)
     position->second.merge(next->second, stage_);
@@ -117,6 +135,7 @@ size_t SlicedWindows::close(const Window& window, bool sends) {
   assembled_.clear(stage_);
 
   recent_ = nullptr;
+  found_.clear();
   next_start_ = Moment{window.start} + grid_.hop();
   while (!slices_.empty() && slices_.begin()->first.second <= window.start) {
     if (slices_.begin()->first >= front_last_) queued_through_.reset();  // the front is used up

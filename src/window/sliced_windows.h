@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
+#include <absl/container/flat_hash_map.h>
 
 #include "window/grid.h"
 #include "window/pane.h"
@@ -49,6 +50,8 @@ class SlicedWindows : public WindowStore {
   using Slices = absl::btree_map<SliceId, Pane>;
 
   void add(const Row& row, const Placement& placement);
+  Pane& slice_of(SliceId id);
+  void note_open(int64_t windows_per_slice);
   void add_to_front(const Row& row, SliceId id);
   Window next_window() const;
   void close_expired(Moment now);
@@ -60,6 +63,8 @@ class SlicedWindows : public WindowStore {
 
   Grid grid_;
   Slices slices_;
+  // Spares rows that are out of order the search. Adding or removing a slice moves others, and so empties it.
+  absl::flat_hash_map<SliceId, Pane*> found_;
   Moment next_start_ = kBeforeAll;  // earlier windows are closed
   Moment next_expiry_ = kNever;
 
