@@ -175,10 +175,10 @@ def partitions(bench: Bench) -> Line:
     )
 
 
-def tune(settings: str, max_loss: int) -> Workload:
+def tune(settings: str, max_loss: int, source: Input = TEN_MILLION) -> Workload:
     def run(bench: Bench) -> Line:
         def command(name: str, flags: str) -> list[str]:
-            return bench.command(name, TEN_MILLION, f"{settings} {flags}")
+            return bench.command(name, source, f"{settings} {flags}")
 
         def dropped(flag: str, value: int) -> int:
             seconds(command("replay", f"--{flag} {value} --print dropped"))
@@ -190,8 +190,10 @@ def tune(settings: str, max_loss: int) -> Workload:
         flag, value = pl.read_csv(bench.output).filter("recommended").select("setting", "value").row(0)
         if dropped(flag, value) > max_loss or (value > 0 and dropped(flag, value - 1) <= max_loss):
             sys.exit(f"--{flag} {value} is not the smallest that loses at most {max_loss} rows")
+        _, _, ratio_to_best = bench.in_turn(command("replay", f"--{flag} {value}"), tuning)
         return Line(
-            f"{ratio:.1f} times a replay ({tuned:.2f} s; {replay:.2f} s), {peak:.0f} MiB",
+            f"{ratio:.1f} times a replay ({tuned:.2f} s; {replay:.2f} s), "
+            f"{ratio_to_best:.1f} times one with --{flag} {value}, {peak:.0f} MiB",
             "at most 10 times",
             ratio <= 10,
         )
@@ -245,6 +247,8 @@ GROUPS: dict[str, dict[str, Workload]] = {
         "tune-gap-5000": tune("--engine flink --session 5000", 0),
         "tune-keyed-sessions": tune("--engine flink --key key --session 1000", 10_000),
         "tune-kafka-sessions": tune("--engine kafka-streams --session 2", 100_000),
+        "tune-scattered-tumbling": tune("--engine flink --tumbling 1000", 10_000, Input(style="scattered")),
+        "tune-scattered-sessions": tune("--engine flink --session 5", 10_000, Input(style="scattered")),
     },
     "cliffs": {
         "one-session": cliff("--session 5000"),

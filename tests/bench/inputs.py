@@ -18,7 +18,7 @@ class Input:
 
     rows: int = 10_000_000
     keys: int = 1000
-    style: str = "plain"  # or dates, quoted, wide, decimal, reversed
+    style: str = "plain"  # or dates, quoted, wide, decimal, reversed, scattered
 
     def path(self, folder: Path) -> Path:
         """Makes the file if it is not there yet."""
@@ -53,6 +53,8 @@ class Input:
             return rows.with_columns(pl.from_epoch("event_time", "ms").dt.strftime("%Y-%m-%dT%H:%M:%S%.3f"))
         if self.style == "decimal":
             return rows.with_columns(value=pl.format("{}.{}", "value", pl.col("event_time") % 90 + 10))
+        if self.style == "scattered":
+            return rows.with_columns(event_time=pl.Series(FIRST_TIME + random.integers(0, self.rows, count)))
         if self.style == "wide":
             return rows.with_columns((pl.col("value") + i).alias(f"unused{i}") for i in range(30))
         return rows.reverse() if self.style == "reversed" else rows
