@@ -11,6 +11,11 @@
 #include "table/packed_row.h"
 #include "time/date_time.h"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#include <immintrin.h>
+#endif
+
 namespace windowcli::testing {
 namespace {
 
@@ -49,6 +54,25 @@ std::string read_with_library(const std::string& text) {
   for (std::string a, b, c; reader.read_row(a, b, c);) rows += fmt::format("{}|{}|{}\n", a, b, c);
   return rows;
 }
+
+#ifdef __x86_64__
+__attribute__((target("xsave"))) bool wide_registers_are_in_use() {
+  constexpr unsigned kUpperHalves = 1 << 2;
+  return (_xgetbv(1) & kUpperHalves) != 0;
+}
+
+// A processor need not tell, and may go on calling them used once they are cleared.
+bool processor_tells_when_wide_registers_are_clear() {
+  constexpr unsigned kTellsWhatIsInUse = 1 << 2;
+  unsigned features = 0;
+  unsigned unused = 0;
+  __get_cpuid_count(0xD, 1, &features, &unused, &unused, &unused);
+  __builtin_cpu_init();  // this runs before main
+  if (!__builtin_cpu_supports("avx2") || (features & kTellsWhatIsInUse) == 0) return false;
+  asm volatile("vpcmpeqb %%ymm0, %%ymm0, %%ymm0; vzeroupper" ::: "xmm0");
+  return !wide_registers_are_in_use();
+}
+#endif
 
 }  // namespace
 
@@ -106,6 +130,24 @@ TEST_CASE("the vector scanner equals the portable one") {
     }
   }));
 }
+
+#ifdef __x86_64__
+TEST_CASE("the vector scanner leaves the wide registers clear" *
+          doctest::skip(!processor_tells_when_wide_registers_are_clear())) {
+  Arena arena;
+  const std::string_view text = arena.copy(std::string(200, '1'));
+  std::vector<uint32_t> positions(text.size() + kReadPadding);
+  const std::vector<std::string_view> cells(8, text.substr(0, 13));
+  std::vector<int64_t> values(cells.size());
+
+  best_scanner().census(text);
+  CHECK_FALSE(wide_registers_are_in_use());
+  best_scanner().find(text, {',', '\n', '"'}, positions.data());
+  CHECK_FALSE(wide_registers_are_in_use());
+  best_scanner().read_digits(cells, values.data());
+  CHECK_FALSE(wide_registers_are_in_use());
+}
+#endif
 
 TEST_CASE("the quick readers of numbers and date-times agree with the full parsers") {
   QuickIsoReader iso;

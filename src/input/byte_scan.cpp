@@ -43,6 +43,8 @@ size_t portable_read_digits(std::span<const std::string_view> cells, int64_t* ou
 }
 
 #ifdef __x86_64__
+// Each scan ends with _mm256_zeroupper, which g++ can leave out. Without it, Intel processors stall in
+// whatever code the thread runs next.
 #define WINDOWCLI_AVX2 __attribute__((target("avx2,bmi,popcnt")))
 
 WINDOWCLI_AVX2 __m256i load(const char* bytes) {
@@ -69,6 +71,7 @@ WINDOWCLI_AVX2 Census avx2_census(std::string_view text) {
   }
   census.is_ascii &= bits_of(high_bits) == 0;
   census.has_nul |= bits_of(nuls) != 0;
+  _mm256_zeroupper();
   return census;
 }
 
@@ -86,6 +89,7 @@ WINDOWCLI_AVX2 size_t avx2_find(std::string_view text, std::array<char, 3> bytes
       next += 8;
     } while (found != 0);
   }
+  _mm256_zeroupper();
   return count;
 }
 
@@ -127,6 +131,7 @@ WINDOWCLI_AVX2 size_t avx2_read_digits(std::span<const std::string_view> cells, 
         _mm256_mul_epu32(eights, _mm256_set1_epi64x(100'000'000)) + _mm256_srli_epi64(eights, 32);
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(out + count), values);
   }
+  _mm256_zeroupper();
   return count +
          portable_read_digits(cells.subspan(count, std::min<size_t>(cells.size() - count, 4)), out + count);
 }
