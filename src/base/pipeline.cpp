@@ -1,5 +1,7 @@
 #include "base/pipeline.h"
 
+#include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -11,6 +13,31 @@
 namespace windowcli {
 namespace {
 
+// A condition variable that polls before it sleeps. Most waits are for another thread to read one chunk,
+// which takes less time than waking a core.
+class PollingCondition {
+ public:
+  // Only with the lock held, or a waiter could miss it between its last look and its sleep.
+  void notify_all() {
+    ++notices_;
+    sleepers_.notify_all();
+  }
+
+  void wait(std::unique_lock<std::mutex>& lock) {
+    constexpr std::chrono::microseconds kPatience{200};
+    const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    const auto is_notified = [this, seen = notices_.load()] { return notices_ != seen; };
+    lock.unlock();
+    while (!is_notified() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+    lock.lock();
+    sleepers_.wait(lock, is_notified);
+  }
+
+ private:
+  std::atomic<uint64_t> notices_ = 0;
+  std::condition_variable sleepers_;
+};
+
 class Pipeline {
  public:
   Pipeline(unsigned threads, const std::function<ParallelJob()>& next_job)
@@ -21,8 +48,8 @@ class Pipeline {
     {
       const std::lock_guard lock(mutex_);
       exhausted_ = true;
+      changed_.notify_all();
     }
-    changed_.notify_all();
     for (std::thread& helper : helpers_) helper.join();
   }
 
@@ -77,8 +104,8 @@ class Pipeline {
   void finish(Outcome outcome, std::unique_lock<std::mutex>& lock) {
     // Helpers start with the second job, so a small input never pays for a thread.
     if (++finished_ == 2 && !exhausted_) start_helpers();
-    lock.unlock();
     changed_.notify_all();
+    lock.unlock();
     if (outcome.error) std::rethrow_exception(outcome.error);
     if (outcome.step) std::exchange(outcome.step, nullptr)();
     lock.lock();
@@ -106,7 +133,7 @@ class Pipeline {
   const unsigned threads_;
   const std::function<ParallelJob()>& next_job_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  PollingCondition changed_;
   std::vector<std::optional<Outcome>> outcomes_;  // a ring, by job number
   size_t started_ = 0;
   size_t finished_ = 0;
