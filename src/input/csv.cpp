@@ -178,12 +178,14 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
   if (trims_cells_ || contains(chunk.text, kQuote)) return false;
   const std::span<const uint32_t> ends = find_bytes(chunk.text, {delimiter_, '\n', '\n'});
   if (ends.size() != rows * width) return false;
+  bool has_returns = false;
   for (size_t row = 0, begin = 0; row < rows; ++row) {
     const size_t end = ends[row * width + width - 1];
     if (text[end] != '\n') return false;
     const bool may_be_blank = static_cast<unsigned char>(text[begin]) <= ' ' || text[begin] == delimiter_;
     const auto is_blank = [this](char c) { return is_space(c) || c == delimiter_; };
     if (may_be_blank && std::all_of(text + begin, text + end, is_blank)) return false;
+    has_returns |= text[end - 1] == '\r';  // the row is not blank, so it has that byte
     begin = end + 1;
   }
 
@@ -199,7 +201,7 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
       at = width;
     }
     for (; at < ends.size(); at += width) *cell++ = {text + ends[at - 1] + 1, ends[at] - ends[at - 1] - 1};
-    if (wanted[i] + 1 == width && contains(chunk.text, '\r')) {
+    if (wanted[i] + 1 == width && has_returns) {
       std::transform(column.begin(), column.end(), column.begin(), without_return);
     }
   }
