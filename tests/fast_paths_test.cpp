@@ -206,22 +206,30 @@ TEST_CASE("JSON lines that match a pattern give what the parser gives") {
   }));
 }
 
-TEST_CASE("the vector scanner equals the portable one") {
-  const ByteScanner& quick = best_scanner();
-  const ByteScanner& plain = portable_scanner();
+TEST_CASE("each vector scanner equals the portable one") {
   CHECK(holds_for(300, [&] {
     Arena arena;
     const std::string_view text =
-        arena.copy(draw_text(one_in(2) ? std::string_view("ab,\"\n\0\xC3", 7) : "abcdefgh,\n", 300));
+        arena.copy(draw_text(pick<std::string_view>({{"ab,\"\n\0\xC3", 7}, "abcdefgh,\n", ",,,,,a"}), 300));
     arena.copy(",,,,\n\n\"\"");  // what lies past the end must not count
-    std::vector<uint32_t> a(text.size() + kReadPadding);
-    std::vector<uint32_t> b(a.size());
-    a.resize(quick.find(text, {',', '\n', '"'}, a.data()));
-    b.resize(plain.find(text, {',', '\n', '"'}, b.data()));
-    expect(a == b && quick.count_bytes(text) == plain.count_bytes(text), std::string(text));
-    expect(
-        std::ssize(b) == std::count_if(text.begin(), text.end(), [](char c) { return contains(",\n\"", c); }),
-        std::string(text));
+    for (const ByteScanner& scanner : usable_scanners()) {
+      expect(scanner.count_bytes(text) == usable_scanners().front().count_bytes(text), std::string(text));
+      const std::array bytes = {',', '\n', '"'};
+      std::vector<ByteMarks> marks((text.size() + 63) / 64);
+      scanner.mark(text, bytes, marks.data());
+      for (size_t i = 0; i < bytes.size(); ++i) {
+        std::vector<uint64_t> bits;
+        bits.reserve(marks.size());
+        for (const ByteMarks& word : marks) bits.push_back(word[i]);
+        std::vector<uint32_t> positions(text.size() + kReadPadding);
+        positions.resize(scanner.locate(bits, positions.data()));
+        std::vector<uint32_t> expected;
+        for (uint32_t at = 0; at < text.size(); ++at) {
+          if (text[at] == bytes[i]) expected.push_back(at);
+        }
+        expect(positions == expected, std::string(text));
+      }
+    }
 
     std::vector<std::string_view> cells(draw(0, 14));
     for (std::string_view& cell : cells)
@@ -232,9 +240,9 @@ TEST_CASE("the vector scanner equals the portable one") {
       if (!all_digits(cell) || cell.size() > 16) break;
       expected.push_back(std::stoll(std::string(cell)));
     }
-    for (const ByteScanner* scanner : {&quick, &plain}) {
+    for (const ByteScanner& scanner : usable_scanners()) {
       std::vector<int64_t> values(cells.size());
-      values.resize(scanner->read_digits(cells, values.data()));
+      values.resize(scanner.read_digits(cells, values.data()));
       expect(values == expected, join({cells.begin(), cells.end()}, " "));
     }
   }));
@@ -248,13 +256,18 @@ TEST_CASE("the vector scanner leaves the wide registers clear" *
   std::vector<uint32_t> positions(text.size() + kReadPadding);
   const std::vector<std::string_view> cells(8, text.substr(0, 13));
   std::vector<int64_t> values(cells.size());
+  std::array<ByteMarks, 4> marks{};
 
-  best_scanner().count_bytes(text);
-  CHECK_FALSE(wide_registers_are_in_use());
-  best_scanner().find(text, {',', '\n', '"'}, positions.data());
-  CHECK_FALSE(wide_registers_are_in_use());
-  best_scanner().read_digits(cells, values.data());
-  CHECK_FALSE(wide_registers_are_in_use());
+  for (const ByteScanner& scanner : usable_scanners()) {
+    scanner.count_bytes(text);
+    CHECK_FALSE(wide_registers_are_in_use());
+    scanner.mark(text, {',', '\n', '"'}, marks.data());
+    CHECK_FALSE(wide_registers_are_in_use());
+    scanner.locate(marks[0], positions.data());
+    CHECK_FALSE(wide_registers_are_in_use());
+    scanner.read_digits(cells, values.data());
+    CHECK_FALSE(wide_registers_are_in_use());
+  }
 }
 #endif
 
@@ -293,6 +306,16 @@ TEST_CASE("the quick readers of numbers and date-times agree with the full parse
   CHECK(integers > among_tried(100));
   CHECK(decimals > among_tried(100));
   CHECK(date_times > among_tried(100));
+}
+
+TEST_CASE("a whole number is written as the standard library writes it") {
+  CHECK(holds_for(2000, [&] {
+    const auto power = static_cast<int64_t>(kPowersOfTen[draw(0, 18)]);
+    const int64_t value = one_in(2) ? power + draw(-2, 1) : draw(-power / 8, power);
+    std::string text;
+    append_integer(text, value);
+    expect_equal(text, std::to_string(value), "");
+  }));
 }
 
 TEST_CASE("the timing wheel gives its timers in the order of a heap") {
@@ -340,12 +363,14 @@ TEST_CASE("a key keeps its id while it is held, however many others come and go"
 TEST_CASE("the sorter, by radix or through the disk, equals a stable sort") {
   CHECK(holds_for(100, [&] {
     Sorter sorter(compare_rows, one_in(2) ? draw(1, 400) : Sorter::kDefaultMemory);
-    const int64_t last_rank = draw(0, 1);
-    std::vector<std::pair<int64_t, std::string>> items(draw(0, 150));
+    const auto last_rank = pick<int64_t>({0, 1, 3, int64_t{1} << 50});
+    const auto step = pick<int64_t>({1, 4001});
+    const auto longest = pick<int64_t>({4, 12});
+    std::vector<std::pair<int64_t, std::string>> items(draw(0, 400));
     for (auto& [rank, text] : items) {
-      rank = draw(0, last_rank);
-      text = draw_text("-.019ex", 4) + kCellBreak + draw_text("12", 1);
-      sorter.add({rank, 0, first_cell_rank(text)}, text);
+      rank = draw(-last_rank, last_rank) * step;
+      text = draw_text("-.019ex", longest) + kCellBreak + draw_text("12", longest / 2);
+      sorter.add({rank, rank / 2, first_cell_rank(text)}, text);
     }
     std::stable_sort(items.begin(), items.end(), [](const auto& a, const auto& b) {
       return a.first != b.first ? a.first < b.first : compare_rows(a.second, b.second) < 0;

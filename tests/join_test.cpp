@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <random>
 
 #include "base/text.h"
 #include "support/property.h"
@@ -184,6 +185,37 @@ TEST_CASE("one side of a join may be a pipe, which is read twice to count the lo
   CHECK(contains(piped.err, "1 pair that a batch join would give was lost"));
   CHECK(box.shell(right + "--join - --between 0,5")
             .is_refusal_with({"both the left input and the right input"}));
+}
+
+TEST_CASE("a join whose rows are on time gives the same by the quick way and the exact one") {
+  const Sandbox box;
+  int64_t with_pairs = 0;
+  CHECK(holds_for(24, [&] {
+    const auto keys = pick<int64_t>({1, 40, 3000});
+    const auto prefix = pick<std::string>({"k", "a key of many bytes "});
+    const auto disorder = pick<int64_t>({0, 30, 2500});
+    std::mt19937 dice(draw(0, 1000));
+    for (const std::string name : {"left.csv", "right.csv"}) {
+      std::string csv = "event_time,key,__time__\n";
+      for (int64_t row = 0; row < 5000; ++row) {
+        const int64_t time =
+            5000 + row - static_cast<int64_t>(dice() % (disorder + 1));
+        csv += fmt::format("{},{}{},{}\n", time, prefix, dice() % keys, row / 50);
+      }
+      box.write(name, csv);
+      box.write("late-" + name, csv + "10,of no other row,100\n");  // which only the exact way can judge
+    }
+    const int64_t low = draw(-keys, keys);
+    const std::string job = fmt::format(
+        "windowcli replay --join right.csv --on key --engine {} --lag {} {} --stream --format csv",
+        pick<std::string>({"flink-sql", "spark"}), disorder + 1 + std::abs(low),
+        one_in(3) ? fmt::format("--sliding {},{}", 2 * keys, keys)
+                  : fmt::format("--between={},{}", low, low + keys));
+    const Outcome quick = box.shell(job + " left.csv");
+    expect(quick.status == 0 && quick.out == box.shell(job + " late-left.csv").out, job + quick.err);
+    with_pairs += quick.out.size() > 10'000 ? 1 : 0;
+  }));
+  CHECK(with_pairs > among_tried(12));
 }
 
 TEST_CASE("a join of many blocks is the same on any threads, and stops at a bad row of either side" *

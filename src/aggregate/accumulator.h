@@ -35,8 +35,8 @@ class Accumulator {
   // Takes back a merge, and what both slots have been given since. Only if can_unmerge().
   virtual void unmerge(Merge /*pair*/) {}
   virtual void clear(std::span<const Slot> slots) = 0;
-  // Adds the slot's result to a column of the aggregate's result type. Text goes into the arena.
-  virtual void finish(Slot slot, Column& out, Arena& arena) = 0;
+  // Adds each slot's result to a column of the aggregate's result type. Text goes into the arena.
+  virtual void finish(std::span<const Slot> slots, Column& out, Arena& arena) = 0;
 
   virtual bool can_retract() const = 0;
   // Whether retract() must be shown the very row that was added, and not one with the same values.

@@ -1,6 +1,7 @@
 #include "aggregate/aggregate_store.h"
 
 #include "aggregate/functions.h"
+#include "base/error.h"
 
 namespace windowcli {
 namespace {
@@ -105,13 +106,22 @@ std::vector<Column> AggregateStore::result_columns() const {
   return columns;
 }
 
-void AggregateStore::finish(Slot slot, std::span<Column> out, Arena& arena) {
+void AggregateStore::finish(std::span<const Slot> slots, std::span<Column> out, Arena& arena) {
   apply_merges();
   apply_additions();
-  for (size_t i = 0; i < out.size(); ++i) {
-    const auto [is_computed_from_rows, number] = origins_[i];
-    is_computed_from_rows ? kept_rows_.finish(number, slot, out[i], arena)
-                          : accumulators_[number]->finish(slot, out[i], arena);
+  try {
+    for (size_t i = 0; i < out.size(); ++i) {
+      const auto [is_computed_from_rows, number] = origins_[i];
+      if (!is_computed_from_rows) {
+        accumulators_[number]->finish(slots, out[i], arena);
+        continue;
+      }
+      for (const Slot slot : slots) kept_rows_.finish(number, slot, out[i], arena);
+    }
+  } catch (const ValueError&) {
+    // The error of the first result counts, whichever aggregate it is in.
+    for (size_t i = 0; slots.size() > 1 && i < slots.size(); ++i) finish(slots[i], out, arena);
+    throw;
   }
 }
 

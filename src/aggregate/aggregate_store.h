@@ -32,8 +32,9 @@ class AggregateStore {
   void merge(Slot into, Slot from);
   // An empty column for each aggregate.
   std::vector<Column> result_columns() const;
-  // Adds the slot's results to such columns.
-  void finish(Slot slot, std::span<Column> out, Arena& arena);
+  // Adds each slot's results to such columns.
+  void finish(std::span<const Slot> slots, std::span<Column> out, Arena& arena);
+  void finish(Slot slot, std::span<Column> out, Arena& arena) { finish({&slot, 1}, out, arena); }
   // Whether copying a slot costs as much as its rows.
   bool keeps_values() const { return keeps_values_; }
   // Whether one result can be as long as all the rows of its window.

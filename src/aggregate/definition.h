@@ -5,6 +5,7 @@
 
 #include "aggregate/functions.h"
 #include "base/large_pages.h"
+#include "base/prefetch.h"
 #include "table/value.h"
 
 // An aggregate is defined by a struct, its state for one window and key, with
@@ -99,7 +100,10 @@ class AccumulatorOf final : public Accumulator {
     for (const Slot slot : slots) states_[slot] = State{};
   }
 
-  void finish(Slot slot, Column& out, Arena& arena) override { states_[slot].finish({out, arena, call_}); }
+  void finish(std::span<const Slot> slots, Column& out, Arena& arena) override {
+    for (const Slot slot : slots) prefetch_memory(&states_[slot]);
+    for (const Slot slot : slots) states_[slot].finish({out, arena, call_});
+  }
 
   bool can_retract() const override { return kCanRetract; }
   bool retracts_by_place() const override { return kRetractsByPlace; }

@@ -56,9 +56,10 @@ void KeptRows::clear(Slot slot) {
 void KeptRows::finish(size_t aggregate, Slot slot, Column& out, Arena& arena) {
   Accumulator& accumulator = *accumulators_[aggregate];
   Rows& rows = slots_[slot];
-  if (rows.index && !accumulator.keeps_values()) return accumulator.finish(refresh_tree(rows), out, arena);
-  add_rows(accumulator, 0, rows.kept);
-  accumulator.finish(0, out, arena);
+  const bool has_tree = rows.index && !accumulator.keeps_values();
+  const Slot whole = has_tree ? refresh_tree(rows) : 0;
+  if (!has_tree) add_rows(accumulator, whole, rows.kept);
+  accumulator.finish({&whole, 1}, out, arena);
 }
 
 void KeptRows::mark_stale(Rows& rows, size_t position) {

@@ -54,7 +54,10 @@ class Listagg final : public Accumulator {
     for (const Slot slot : slots) states_[slot].clear();
   }
 
-  void finish(Slot slot, Column& out, Arena& arena) override {
+  void finish(std::span<const Slot> slots, Column& out, Arena& arena) override {
+    for (const Slot slot : slots) finish_one(slot, out, arena);
+  }
+  void finish_one(Slot slot, Column& out, Arena& arena) {
     const Lists& lists = states_[slot];
     if (lists.empty()) return out.push_null();
     List firsts;

@@ -57,7 +57,10 @@ class Selection final : public Accumulator {
     for (const Slot slot : slots) states_[slot] = Items();
   }
 
-  void finish(Slot slot, Column& out, Arena& arena) override {
+  void finish(std::span<const Slot> slots, Column& out, Arena& arena) override {
+    for (const Slot slot : slots) finish_one(slot, out, arena);
+  }
+  void finish_one(Slot slot, Column& out, Arena& arena) {
     Items& items = states_[slot];
     if (variant_ != kTopRows)
       return push_value(out, std::ssize(items) == rule_.limit ? items.back().value : Value(), arena);

@@ -1,7 +1,7 @@
 #include "base/number.h"
 
 #include <absl/strings/charconv.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
@@ -113,9 +113,24 @@ double decimal_to_double(Int128 units, int scale) {
   return parse_double(decimal_text(units, scale)).value_or(0);
 }
 
+char* write_integer(int64_t value, char* out) {
+  // Counts and sums differ in length from row to row, so small ones are written with no branch on it.
+  if (value < 0 || value >= 100'000'000) return std::to_chars(out, out + kLongestInteger, value).ptr;
+  const auto whole = static_cast<uint64_t>(value);
+  const uint64_t fours = whole / 10'000 | (whole % 10'000) << 32;
+  const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007F0000007FU;
+  const uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+  const uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000FU;
+  const uint64_t digits = tens | (pairs - 10 * tens) << 8;
+  const int zeros = std::countr_zero(digits | uint64_t{1} << 56) / 8;
+  const uint64_t text = (digits | 0x3030303030303030U) >> (8 * zeros);
+  std::memcpy(out, &text, sizeof text);
+  return out + sizeof text - zeros;
+}
+
 void append_integer(std::string& out, int64_t value) {
-  const fmt::format_int digits(value);
-  out.append(digits.data(), digits.size());
+  std::array<char, kLongestInteger> digits{};
+  out.append(digits.data(), write_integer(value, digits.data()) - digits.data());
 }
 
 void append_decimal(std::string& out, Int128 units, int scale) {

@@ -38,6 +38,9 @@ inline std::optional<Int128> in_units(const Number& number, int scale,
 }
 double decimal_to_double(Int128 units, int scale);
 
+inline constexpr size_t kLongestInteger = 20;
+// Needs room for the longest, and returns the end.
+char* write_integer(int64_t value, char* out);
 void append_integer(std::string& out, int64_t value);
 // units / 10^scale, with no trailing zeros.
 void append_decimal(std::string& out, Int128 units, int scale);
@@ -56,7 +59,7 @@ inline uint64_t load_word(const char* bytes) {
 }
 
 // Reads 1 to 8 digits at once.
-inline bool quick_digits(const char* bytes, size_t count, uint64_t& value) {
+[[gnu::always_inline]] inline bool quick_digits(const char* bytes, size_t count, uint64_t& value) {
   uint64_t word = (load_word(bytes) ^ 0x3030303030303030U) << (64 - 8 * count);
   if ((((word + 0x7676767676767676U) | word) & 0x8080808080808080U) != 0) return false;
   word = (word * 2561) >> 8;

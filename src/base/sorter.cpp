@@ -6,12 +6,21 @@
 #include <cstring>
 #include <numeric>
 
+#include "base/integers.h"
 #include "base/prefetch.h"
+#include "base/short_copy.h"
 
 namespace windowcli {
 namespace {
 
 constexpr size_t kFewestForRadixSort = 48;
+
+// In the same order as the ranks.
+using RankWords = std::array<uint64_t, 3>;
+RankWords words_of(const Sorter::Rank& rank) {
+  constexpr uint64_t kSign = uint64_t{1} << 63;
+  return {static_cast<uint64_t>(rank.first) ^ kSign, static_cast<uint64_t>(rank.second) ^ kSign, rank.third};
+}
 
 struct SortedRun {
   SpoolReader reader;
@@ -30,9 +39,14 @@ struct SortedRun {
 }  // namespace
 
 void Sorter::add(const Rank& rank, std::string_view text) {
-  if (texts_.size() + items_.size() * sizeof(Item) >= memory_) spill();
-  items_.push_back({rank, static_cast<uint32_t>(texts_.size()), static_cast<uint32_t>(text.size())});
-  texts_.append(text).push_back('\0');  // the extra byte keeps offsets distinct, and they break the last tie
+  if (texts_used_ + items_.size() * sizeof(Item) >= memory_) spill();
+  if (texts_used_ + text.size() >= texts_.size()) {
+    texts_.resize(texts_used_);
+    texts_.resize(2 * (texts_used_ + text.size()) + 1);
+  }
+  items_.push_back({rank, static_cast<uint32_t>(texts_used_), static_cast<uint32_t>(text.size())});
+  copy_text(text, &texts_[texts_used_]);
+  texts_used_ += text.size();
 }
 
 void Sorter::drain(const Visitor& visit) {
@@ -52,48 +66,85 @@ inline int Sorter::compare(const Rank& a, std::string_view a_text, const Rank& b
 }
 
 void Sorter::drain_memory(const Visitor& visit) {
-  const auto before = [this](const Item& a, const Item& b) {
-    const int order = compare(a.rank, text_of(a), b.rank, text_of(b));
-    return order != 0 ? order < 0 : a.offset < b.offset;
-  };
-  const auto differs_before_third = [](const Item& a, const Item& b) {
-    return a.rank.first != b.rank.first || a.rank.second != b.rank.second;
-  };
-  // The rows of one window differ only from there on.
-  if (items_.size() >= kFewestForRadixSort &&
-      std::adjacent_find(items_.begin(), items_.end(), differs_before_third) == items_.end()) {
-    radix_sort_by_third();
-    for (auto tie = items_.begin(), end = tie; tie != items_.end(); tie = end) {
-      end = std::find_if(tie, items_.end(),
-                         [&](const Item& item) { return item.rank.third != tie->rank.third; });
-      if (end - tie > 1) std::sort(tie, end, before);
-    }
-  } else if (!std::is_sorted(items_.begin(), items_.end(), before)) {
-    std::sort(items_.begin(), items_.end(), before);
-  }
-  // The texts lie in the order in which they came, so each would be a wait for memory.
+  order_.resize(items_.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  sort(order_);
+  // The items and their texts lie in the order in which they came, so each would be a wait for memory.
   constexpr size_t kLookAhead = 16;
-  for (size_t i = 0; i < items_.size(); ++i) {
-    if (i + kLookAhead < items_.size()) prefetch_memory(texts_.data() + items_[i + kLookAhead].offset);
-    visit(items_[i].rank, text_of(items_[i]));
+  for (size_t i = 0; i < order_.size(); ++i) {
+    if (i + 2 * kLookAhead < order_.size()) prefetch_memory(&item_at(order_[i + 2 * kLookAhead]));
+    if (i + kLookAhead < order_.size()) prefetch_memory(&texts_[item_at(order_[i + kLookAhead]).offset]);
+    visit(item_at(order_[i]).rank, text_of(item_at(order_[i])));
   }
   items_.clear();
-  texts_.clear();
+  texts_used_ = 0;
 }
 
-void Sorter::radix_sort_by_third() {
-  uint64_t varying_bits = 0;
-  for (const Item& item : items_) varying_bits |= item.rank.third ^ items_[0].rank.third;
-  spare_.resize(items_.size());
-  while (varying_bits != 0) {
-    const int shift = std::countr_zero(varying_bits);
-    varying_bits &= ~(uint64_t{0xFF} << shift);
-    std::array<uint32_t, 0x100> starts{};
-    for (const Item& item : items_) ++starts[(item.rank.third >> shift) & 0xFF];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-    for (const Item& item : items_) spare_[starts[(item.rank.third >> shift) & 0xFF]++] = item;
-    items_.swap(spare_);
+void Sorter::sort(std::span<Place> places) {
+  const int bits = places.size() >= kFewestForRadixSort ? mark_with_leading_bits(places) : 0;
+  if (bits == 0) {
+    const auto before = [this](Place a, Place b) {
+      const int order = compare(item_at(a).rank, text_of(item_at(a)), item_at(b).rank, text_of(item_at(b)));
+      return order != 0 ? order < 0 : a < b;
+    };
+    if (!std::is_sorted(places.begin(), places.end(), before))
+      std::sort(places.begin(), places.end(), before);
+    return;
   }
+  radix_sort(places, bits);
+  for (size_t tie = 0, end = 0; tie < places.size(); tie = end) {
+    while (end < places.size() && places[end] >> kIndexBits == places[tie] >> kIndexBits) ++end;
+    if (end - tie > 1) sort(places.subspan(tie, end - tie));
+  }
+}
+
+int Sorter::mark_with_leading_bits(std::span<Place> places) const {
+  const RankWords any = words_of(item_at(places[0]).rank);
+  RankWords varying{};
+  for (const Place place : places) {
+    const RankWords words = words_of(item_at(place).rank);
+    for (size_t i = 0; i < words.size(); ++i) varying[i] |= words[i] ^ any[i];
+  }
+  for (Place& place : places) place = static_cast<uint32_t>(place);
+  int bits = 0;
+  for (size_t i = 0; i < varying.size(); ++i) {
+    // The runs of ones in `varying`, from the highest.
+    std::array<std::pair<int, int>, kIndexBits> runs{};
+    size_t count = 0;
+    for (uint64_t rest = varying[i]; rest != 0 && bits < kIndexBits; ++count) {
+      const int above = std::countl_zero(rest);
+      const int width = std::min(std::countl_one(rest << above), kIndexBits - bits);
+      runs[count] = {above, width};
+      rest &= ~(~uint64_t{0} << (64 - above - width));
+      bits += width;
+    }
+    for (size_t at = 0; count > 0 && at < places.size(); ++at) {
+      const uint64_t word = words_of(item_at(places[at]).rank)[i];
+      uint64_t mark = places[at] >> kIndexBits;
+      for (const auto& [above, width] : std::span(runs.data(), count))
+        mark = mark << width | word << above >> (64 - width);
+      places[at] = mark << kIndexBits | static_cast<uint32_t>(places[at]);
+    }
+  }
+  return bits;
+}
+
+void Sorter::radix_sort(std::span<Place> places, int bits) {
+  constexpr int kWidestDigit = 11;
+  const int widest = std::min(kWidestDigit, static_cast<int>(std::bit_width(places.size())));
+  const int width = ceil_div(bits, ceil_div(bits, widest));
+  spare_.resize(places.size());
+  std::span<Place> from = places;
+  std::span<Place> to = spare_;
+  std::array<uint32_t, 1 << kWidestDigit> starts;  // NOLINT(*-member-init): each pass clears what it uses
+  const size_t mask = (size_t{1} << width) - 1;
+  for (int shift = kIndexBits; shift < kIndexBits + bits; shift += width, std::swap(from, to)) {
+    std::fill_n(starts.begin(), mask + 1, 0);
+    for (const Place place : from) ++starts[place >> shift & mask];
+    std::exclusive_scan(starts.begin(), starts.begin() + mask + 1, starts.begin(), 0U);
+    for (const Place place : from) to[starts[place >> shift & mask]++] = place;
+  }
+  if (from.data() != places.data()) std::copy(from.begin(), from.end(), places.begin());
 }
 
 void Sorter::spill() {

@@ -1,5 +1,6 @@
 #include "dataflow/dataflow.h"
 
+#include "dataflow/key_shards.h"
 #include "dataflow/operator_chain.h"
 #include "dataflow/partition_tasks.h"
 #include "dataflow/source_operator.h"
@@ -10,7 +11,8 @@ namespace {
 // A source and its chain of operators.
 class Task final : public Dataflow {
  public:
-  Task(const Graph& graph, PartitionId partition, Listener& listener, Operator* sink)
+  Task(const Graph& graph, PartitionId partition, Listener& listener, Operator* sink,
+       std::optional<KeyShard> shard = {})
       : generator_(graph.watermark, graph.partitions, partition,
                    listener.interest().every_step || listener.interest().watermarks ? &listener : nullptr),
         operators_(listener, sink) {
@@ -23,6 +25,7 @@ class Task final : public Dataflow {
       operators_.put_in_front(
           *node, {is_first ? listener : nobody_, nullptr, is_first ? &generator_ : nullptr, partition});
     }
+    if (shard) operators_.put_in_front(make_operator(*shard, operators_.head()));
     source_.emplace(generator_, first_window != nullptr ? first_window->rules.window : WindowRule(), listener,
                     operators_.head());
   }
@@ -61,6 +64,12 @@ std::unique_ptr<Dataflow> Dataflow::start(const Graph& graph, Listener& listener
   };
   const bool runs_apart = graph.partitions && graph.watermark.partitions == Partitioning::RunApart;
   return runs_apart ? start_task_per_partition(start_task, listener, sink) : start_task(0, listener, sink);
+}
+
+std::unique_ptr<Dataflow> start_shard(const Graph& graph, KeyShard shard, Operator& sink) {
+  static Listener nobody;
+  // As a partition's, its number keeps the ids of its results apart from the others'.
+  return std::make_unique<Task>(graph, shard.number, nobody, &sink, shard);
 }
 
 }  // namespace windowcli

@@ -24,6 +24,8 @@ class Dataflow {
   virtual void advance_processing_time(Tick stamp) = 0;
   // Ends the current batch, if there is one, without waiting for the next.
   virtual void end_batch() = 0;
+  // Does what it has put off, so that a failure among the rows so far shows before the caller's own.
+  virtual void catch_up() {}
   // Returns the metrics of the first window operator, if there is one.
   virtual Metrics finish() = 0;
 };

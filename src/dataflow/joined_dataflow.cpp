@@ -175,10 +175,11 @@ class JoinedTask final : public JoinedDataflow {
 
   JoinOperator& add_join(size_t number, const JoinNode& node) {
     const Suspects* known = wiring_.known_suspects != nullptr ? &(*wiring_.known_suspects)[number] : nullptr;
-    JoinOperator& join =
-        *(joins_[number] = JoinOperator::make(
-              node, {number, wiring_.joins, known, known == nullptr ? &suspects_[number] : nullptr},
-              operators_.head()));
+    JoinOperator& join = *(joins_[number] = JoinOperator::make(
+                               node,
+                               {number, wiring_.joins, known, known == nullptr ? &suspects_[number] : nullptr,
+                                wiring_.expects_rows_on_time},
+                               operators_.head()));
     for (const Side side : kSides) {
       const SourceList& sources = sides_[number][side];
       const auto are_idle = [this, &sources] {

@@ -25,6 +25,7 @@ class JoinedDataflow {
     JoinListener& joins;
     Operator* sink = nullptr;
     const std::vector<Suspects>* known_suspects = nullptr;  // of an earlier run, for each join
+    bool expects_rows_on_time = false;                      // and so may throw OnTimeJoin::Declined
   };
   struct Outcome {
     Metrics metrics;  // `dropped` counts the joins' late rows, and `dropped_later` those of all windows

@@ -32,6 +32,9 @@ class Operator {
   // Fires what is due. The watermark may be the same as before, but never lower.
   virtual void advance_event_time(Moment watermark) = 0;
   virtual void end_batch() = 0;
+  // Every result that becomes final later sorts after those that are final by now. Only a window operator
+  // says so, if it is asked to.
+  virtual void settle() {}
   // Comes within a last batch, whose stamp is kEndOfInput, and ends it.
   virtual void finish(SourceStatus status) = 0;
 
@@ -50,6 +53,7 @@ class Relay : public Operator {
   void advance_processing_time(Moment stamp) final { next_.advance_processing_time(stamp); }
   void advance_event_time(Moment watermark) final { next_.advance_event_time(watermark); }
   void end_batch() override { next_.end_batch(); }
+  void settle() final { next_.settle(); }
   void finish(SourceStatus status) final { next_.finish(status); }
 
  protected:

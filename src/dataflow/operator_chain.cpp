@@ -44,13 +44,13 @@ void OperatorChain::put_in_front(const OperatorNode& node, WindowOperator::Wirin
     windows.next = head_;
     std::unique_ptr<WindowOperator> made = WindowOperator::make(*window, windows);
     windows_.push_back(made.get());
-    return add(std::move(made));
+    return put_in_front(std::move(made));
   }
   if (const auto* tap = std::get_if<TapNode>(&node); tap != nullptr && tap_listener_.interest().taps)
-    return add(std::make_unique<Tap>(tap->number, tap_listener_, head()));
+    return put_in_front(std::make_unique<Tap>(tap->number, tap_listener_, head()));
   std::visit(
       [this](const auto& step) {
-        if constexpr (requires { make_operator(step, head()); }) add(make_operator(step, head()));
+        if constexpr (requires { make_operator(step, head()); }) put_in_front(make_operator(step, head()));
       },
       node);
 }

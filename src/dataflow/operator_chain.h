@@ -18,12 +18,13 @@ class OperatorChain {
 
   // Any but a scan or a join. `windows` is for a window operator, but for its `next`.
   void put_in_front(const OperatorNode& node, WindowOperator::Wiring windows);
+  void put_in_front(std::unique_ptr<Operator> step) {
+    head_ = operators_.emplace_back(std::move(step)).get();
+  }
   // From the last.
   const std::vector<const WindowOperator*>& windows() const { return windows_; }
 
  private:
-  void add(std::unique_ptr<Operator> step) { head_ = operators_.emplace_back(std::move(step)).get(); }
-
   Listener& tap_listener_;
   Operator* head_;
   std::unique_ptr<Operator> drain_;

@@ -100,7 +100,19 @@ class ProjectOperator final : public MapOperator {
     parts.reserve(node_.keys.size());
     for (const Computed& key : node_.keys) parts.push_back(evaluate(key, frame, output));
     std::string key;
+    output.keys.reserve(frame.rows);
+    output.key_codes.reserve(frame.rows);
     for (size_t row = 0; row < frame.rows; ++row) {
+      // The results of one window share its bounds, which are slow to write.
+      const auto repeats_time = [row](const ColumnPtr& part) {
+        return part->type().is_time() && part->has(row) && part->has(row - 1) &&
+               part->values<int64_t>()[row] == part->values<int64_t>()[row - 1];
+      };
+      if (row > 0 && std::all_of(parts.begin(), parts.end(), repeats_time)) {
+        output.keys.push_back(output.keys.back());
+        output.key_codes.push_back(output.key_codes.back());
+        continue;
+      }
       key.clear();
       for (const ColumnPtr& part : parts) {
         append_packed_cell(key, *part, row);
@@ -126,7 +138,6 @@ std::shared_ptr<Block> same_rows_as(const BlockPtr& input) {
                                        .watermarks = input->watermarks,
                                        .arrivals = input->arrivals,
                                        .gaps = input->gaps,
-                                       .settles = input->settles,
                                        .records = input->records,
                                        .input = input});
 }

@@ -17,12 +17,12 @@ namespace {
 using EndOfInput = RetentionRule::EndOfInput;
 
 // All that does not depend on the kind of window.
-class WindowOperatorBase : public WindowOperator {
+class WindowOperatorBase : public WindowOperator, private ResultBuffer::Consumer {
  public:
   WindowOperatorBase(const WindowNode& node, const Wiring& wiring)
       : context_(node, wiring.partition, wiring.listener,
                  wiring.next != nullptr ? wiring.next->subscription() : Subscription(),
-                 wiring.next != nullptr ? consumer() : nullptr),
+                 wiring.next != nullptr ? static_cast<ResultBuffer::Consumer*>(this) : nullptr),
         next_(wiring.next),
         next_follows_time_(next_ != nullptr && next_->subscription().every_change),
         grouping_sets_(node.grouping_sets),
@@ -122,13 +122,12 @@ class WindowOperatorBase : public WindowOperator {
   RawVector<KeyId> keys_;  // from the first loaded row, and again for each further grouping set
 
  private:
-  ResultBuffer::Consumer consumer() {
-    return [this](const BlockPtr& block, Moment stamp) {
-      if (next_follows_time_ && stamp != announced_stamp_)
-        next_->advance_processing_time(announced_stamp_ = stamp);
-      next_->take_whole(block, output_watermark_);
-    };
+  void take_results(const BlockPtr& block, Moment stamp) override {
+    if (next_follows_time_ && stamp != announced_stamp_)
+      next_->advance_processing_time(announced_stamp_ = stamp);
+    next_->take_whole(block, output_watermark_);
   }
+  void settle_results() override { next_->settle(); }
 
   const WatermarkGenerator* generator_;
   Ticks wall_times_;
@@ -242,7 +241,22 @@ class TriggeredOperator final : public WindowOperatorWith<TriggeredWindows> {
   void end_rows() override { store_.end_rows(); }
 };
 
+bool can_be_sliced(const WindowNode& node) {
+  const auto rounds = [](const AggregateCall& call) { return call.function->rounds_as_it_goes; };
+  return !node.takes_retractions && std::none_of(node.aggregates.begin(), node.aggregates.end(), rounds) &&
+         SlicedWindows::suits(with_last_results_only(node.rules));
+}
+
 }  // namespace
+
+bool WindowOperator::keeps_keys_apart(const WindowNode& node) {
+  const WindowRule& rule = node.rules.window;
+  if (node.takes_retractions || !node.grouping_sets.empty() || node.rules.table_needs_tree()) return false;
+  // Of sessions that are held until the same time, the metrics name one by its place among all.
+  if (rule.shape == WindowRule::Shape::Session) return node.rules.trigger.due == TriggerRule::Due::AtOnce;
+  return rule.shape == WindowRule::Shape::Grid && rule.steps == WindowRule::Steps::Sliding &&
+         rule.extent != WindowRule::Extent::FromFirstRow && can_be_sliced(node);
+}
 
 std::unique_ptr<WindowOperator> WindowOperator::make(const WindowNode& node, const Wiring& wiring) {
   using Shape = WindowRule::Shape;
@@ -262,10 +276,7 @@ std::unique_ptr<WindowOperator> WindowOperator::make(const WindowNode& node, con
   }
   if (node.rules.window.steps == WindowRule::Steps::Cumulating)
     return std::make_unique<WindowOperatorWith<CumulatingWindows>>(node, wiring);
-  const auto can_be_sliced = [](const AggregateCall& call) { return !call.function->rounds_as_it_goes; };
-  if (!every_result && !node.takes_retractions &&
-      std::all_of(node.aggregates.begin(), node.aggregates.end(), can_be_sliced) &&
-      SlicedWindows::suits(with_last_results_only(node.rules)))
+  if (!every_result && can_be_sliced(node))
     return std::make_unique<WindowOperatorWith<SlicedWindows>>(node, wiring);
   return std::make_unique<WindowOperatorWith<GridWindows>>(node, wiring);
 }

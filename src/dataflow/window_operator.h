@@ -17,6 +17,8 @@ class WindowOperator : public Operator {
   };
 
   static std::unique_ptr<WindowOperator> make(const WindowNode& node, const Wiring& wiring);
+  // Whether its last results and its metrics can be put together from those of each key alone.
+  static bool keeps_keys_apart(const WindowNode& node);
 
   virtual const Metrics& metrics() const = 0;
 };

@@ -62,7 +62,7 @@ template <class T>
 struct Stored<Outcome<T>> : Stored<T> {};
 
 template <class T, class Out>
-void store(T& value, Out& out, const Batch& batch, size_t /*row*/) {
+[[gnu::always_inline]] inline void store(T& value, Out& out, const Batch& batch, size_t /*row*/) {
   if constexpr (std::is_same_v<T, std::string>) {
     out = batch.keep(value);
   } else {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/raw_vector.h"
+#include "base/short_copy.h"
 #include "base/spool.h"
 #include "table/column.h"
 #include "table/packed_row.h"
@@ -45,18 +46,6 @@ class BufferedWriter : public RowSink {
 };
 
 using Bytes = signed char __attribute__((vector_size(16)));
-
-// Returns the end of the copy. For a few bytes, two moves that overlap cost less than a call.
-char* copy_text(std::string_view text, char* to) {
-  const auto both_ends = [&](size_t width) {
-    std::memcpy(to, text.data(), width);
-    std::memcpy(to + text.size() - width, text.data() + text.size() - width, width);
-    return to + text.size();
-  };
-  if (text.size() >= 8 && text.size() < 16) return both_ends(8);
-  if (text.size() >= 16 && text.size() <= 32) return both_ends(16);
-  return std::copy(text.begin(), text.end(), to);
-}
 
 // Turns the breaks between cells and rows into commas and line ends. Returns false if some cell needs quotes,
 // or is the empty string. There must be room for one more Bytes after the rows.

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory>
+#include <numeric>
 
 #include "base/number.h"
+#include "base/raw_vector.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -25,14 +26,39 @@ ByteCounts portable_census(std::string_view text) {
   return count_bytes;
 }
 
-size_t portable_find(std::string_view text, std::array<char, 3> bytes, uint32_t* out) {
+size_t mark_words(std::string_view text) { return (text.size() + 63) / 64; }
+
+void clear_marks_past_end(std::string_view text, ByteMarks* marks) {
+  if (text.size() % 64 == 0) return;
+  for (uint64_t& bits : marks[text.size() / 64]) bits &= (uint64_t{1} << text.size() % 64) - 1;
+}
+
+void portable_mark(std::string_view text, std::array<char, 3> bytes, ByteMarks* out) {
+  std::fill_n(out, mark_words(text), ByteMarks{});
+  for (size_t at = 0; at < text.size(); ++at) {
+    for (size_t i = 0; i < bytes.size(); ++i) out[at / 64][i] |= uint64_t{text[at] == bytes[i]} << at % 64;
+  }
+}
+
+// Compiled again for each set of instructions.
+[[gnu::always_inline]] inline size_t locate_bit_by_bit(std::span<const uint64_t> bits, uint32_t* out) {
   size_t count = 0;
-  for (uint32_t at = 0; at < text.size(); ++at) {
-    out[count] = at;
-    count += int{text[at] == bytes[0]} | int{text[at] == bytes[1]} | int{text[at] == bytes[2]};
+  for (size_t word = 0; word < bits.size(); ++word) {
+    uint64_t found = bits[word];
+    uint32_t* next = out + count;
+    count += __builtin_popcountll(found);
+    // Eight at a time, needed or not: a loop of varying length would be mispredicted.
+    do {
+#pragma GCC unroll 8
+      for (int i = 0; i < 8; ++i, found &= found - 1)
+        next[i] = static_cast<uint32_t>(word * 64 + (found == 0 ? 64 : __builtin_ctzll(found)));
+      next += 8;
+    } while (found != 0);
   }
   return count;
 }
+
+size_t portable_locate(std::span<const uint64_t> bits, uint32_t* out) { return locate_bit_by_bit(bits, out); }
 
 constexpr size_t kMostDigits = 16;
 
@@ -61,11 +87,6 @@ WINDOWCLI_AVX2 __m256i load(const char* bytes) {
 WINDOWCLI_AVX2 uint32_t bits_of(__m256i flags) { return static_cast<uint32_t>(_mm256_movemask_epi8(flags)); }
 WINDOWCLI_AVX2 __m256i equal(__m256i bytes, char c) { return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(c)); }
 
-WINDOWCLI_AVX2 uint64_t matches(const char* text, std::array<char, 3> wanted) {
-  const __m256i bytes = load(text);
-  return bits_of(equal(bytes, wanted[0]) | equal(bytes, wanted[1]) | equal(bytes, wanted[2]));
-}
-
 WINDOWCLI_AVX2 ByteCounts avx2_census(std::string_view text) {
   const size_t whole = text.size() / 32 * 32;
   ByteCounts count_bytes = portable_census(text.substr(whole));
@@ -83,20 +104,20 @@ WINDOWCLI_AVX2 ByteCounts avx2_census(std::string_view text) {
   return count_bytes;
 }
 
-WINDOWCLI_AVX2 size_t avx2_find(std::string_view text, std::array<char, 3> bytes, uint32_t* out) {
-  size_t count = 0;
-  for (size_t at = 0; at < text.size(); at += 64) {
-    uint64_t found = matches(text.data() + at, bytes) | (matches(text.data() + at + 32, bytes) << 32);
-    if (text.size() - at < 64) found &= (uint64_t{1} << (text.size() - at)) - 1;
-    uint32_t* next = out + count;
-    count += _mm_popcnt_u64(found);
-    // Eight at a time, needed or not: a loop of varying length would be mispredicted.
-    do {
-      for (int i = 0; i < 8; ++i, found = _blsr_u64(found))
-        next[i] = static_cast<uint32_t>(at + _tzcnt_u64(found));
-      next += 8;
-    } while (found != 0);
+WINDOWCLI_AVX2 void avx2_mark(std::string_view text, std::array<char, 3> bytes, ByteMarks* out) {
+  for (size_t word = 0; word < mark_words(text); ++word) {
+    const __m256i low = load(text.data() + word * 64);
+    const __m256i high = load(text.data() + word * 64 + 32);
+#pragma GCC unroll 3
+    for (size_t i = 0; i < bytes.size(); ++i)
+      out[word][i] = bits_of(equal(low, bytes[i])) | uint64_t{bits_of(equal(high, bytes[i]))} << 32;
   }
+  _mm256_zeroupper();
+  clear_marks_past_end(text, out);
+}
+
+WINDOWCLI_AVX2 size_t avx2_locate(std::span<const uint64_t> bits, uint32_t* out) {
+  const size_t count = locate_bit_by_bit(bits, out);
   _mm256_zeroupper();
   return count;
 }
@@ -138,6 +159,40 @@ WINDOWCLI_AVX2 size_t avx2_read_digits(std::span<const std::string_view> cells, 
   return count +
          portable_read_digits(cells.subspan(count, std::min<size_t>(cells.size() - count, 4)), out + count);
 }
+
+// Only with VBMI2, as the processors that have AVX-512 without it slow down to use it.
+#define WINDOWCLI_AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi2,bmi,popcnt")))
+
+WINDOWCLI_AVX512 void avx512_mark(std::string_view text, std::array<char, 3> bytes, ByteMarks* out) {
+  for (size_t word = 0; word < mark_words(text); ++word) {
+    const __m512i all = _mm512_loadu_si512(text.data() + word * 64);
+#pragma GCC unroll 3
+    for (size_t i = 0; i < bytes.size(); ++i)
+      out[word][i] = _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8(bytes[i]));
+  }
+  _mm256_zeroupper();
+  clear_marks_past_end(text, out);
+}
+
+WINDOWCLI_AVX512 size_t avx512_locate(std::span<const uint64_t> bits, uint32_t* out) {
+  alignas(64) std::array<uint8_t, 64> offsets{};
+  std::iota(offsets.begin(), offsets.end(), 0);
+  const __m512i all = _mm512_load_si512(offsets.data());
+  size_t count = 0;
+  for (size_t word = 0; word < bits.size(); ++word) {
+    const __m512i start = _mm512_set1_epi32(static_cast<int>(word * 64));
+    __m512i found = _mm512_maskz_compress_epi8(bits[word], all);
+    uint32_t* next = out + count;
+    count += _mm_popcnt_u64(bits[word]);
+    do {
+      const __m128i first = _mm512_maskz_extracti32x4_epi32(0xF, found, 0);
+      _mm512_storeu_si512(next, _mm512_maskz_cvtepu8_epi32(0xFFFF, first) | start);
+      found = _mm512_maskz_alignr_epi32(0xFFFF, found, found, 4);
+    } while ((next += 16) < out + count);
+  }
+  _mm256_zeroupper();
+  return count;
+}
 #elif defined(__AARCH64EL__)
 uint8x16_t neon_load(const void* bytes) { return vld1q_u8(static_cast<const uint8_t*>(bytes)); }
 uint8x16_t neon_equal(uint8x16_t bytes, char c) { return vceqq_u8(bytes, vdupq_n_u8(c)); }
@@ -164,29 +219,20 @@ ByteCounts neon_census(std::string_view text) {
 }
 
 // A bit for each of 64 bytes. NEON has no movemask, so each match keeps its own bit and neighbours are added.
-uint64_t neon_matches(const char* text, std::array<char, 3> wanted) {
+uint64_t neon_matches(const char* text, char wanted) {
   const auto bits_at = [&](size_t at) {
-    const uint8x16_t bytes = neon_load(text + at);
-    return (neon_equal(bytes, wanted[0]) | neon_equal(bytes, wanted[1]) | neon_equal(bytes, wanted[2])) &
-           vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+    return neon_equal(neon_load(text + at), wanted) & vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
   };
   const uint8x16_t fours = vpaddq_u8(vpaddq_u8(bits_at(0), bits_at(16)), vpaddq_u8(bits_at(32), bits_at(48)));
   return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
 }
 
-size_t neon_find(std::string_view text, std::array<char, 3> bytes, uint32_t* out) {
-  size_t count = 0;
-  for (size_t at = 0; at < text.size(); at += 64) {
-    uint64_t found = neon_matches(text.data() + at, bytes);
-    if (text.size() - at < 64) found &= (uint64_t{1} << (text.size() - at)) - 1;
-    uint32_t* next = out + count;
-    count += std::popcount(found);
-    for (; found != 0; next += 8) {  // eight at a time, as above
-      for (int i = 0; i < 8; ++i, found &= found - 1)
-        next[i] = static_cast<uint32_t>(at + std::countr_zero(found));
-    }
+void neon_mark(std::string_view text, std::array<char, 3> bytes, ByteMarks* out) {
+  for (size_t word = 0; word < mark_words(text); ++word) {
+    const char* part = text.data() + word * 64;
+    out[word] = {neon_matches(part, bytes[0]), neon_matches(part, bytes[1]), neon_matches(part, bytes[2])};
   }
-  return count;
+  clear_marks_past_end(text, out);
 }
 
 size_t neon_read_digits(std::span<const std::string_view> cells, int64_t* out) {
@@ -204,35 +250,101 @@ size_t neon_read_digits(std::span<const std::string_view> cells, int64_t* out) {
 }
 #endif
 
-}  // namespace
+// Each thread's room for a scan.
+class ByteScan {
+ public:
+  // Leaves as many `bits` to fill.
+  std::span<const ByteMarks> mark(std::string_view text, std::array<char, 3> bytes) {
+    marks_.resize(mark_words(text));
+    bits.resize(marks_.size());
+    best_scanner().mark(text, bytes, marks_.data());
+    return marks_;
+  }
+  std::span<uint32_t> locate() {
+    if (positions_.size() < bits.size() * 64 + kReadPadding) {
+      positions_.clear();  // so that growing touches none of a buffer that is mostly never used
+      positions_.resize(bits.size() * 64 + kReadPadding);
+    }
+    return {positions_.data(), best_scanner().locate(bits, positions_.data())};
+  }
 
-const ByteScanner& portable_scanner() {
-  static constexpr ByteScanner kPortable{portable_census, portable_find, portable_read_digits};
-  return kPortable;
+  RawVector<uint64_t> bits;
+
+ private:
+  RawVector<ByteMarks> marks_;
+  RawVector<uint32_t> positions_;
+};
+
+ByteScan& scan_of_thread() {
+  thread_local ByteScan scan;
+  return scan;
 }
 
-const ByteScanner& best_scanner() {
+// Each bit says whether an odd number of bits up to it are set.
+uint64_t running_parity(uint64_t bits) {
+  for (const int shift : {1, 2, 4, 8, 16, 32}) bits ^= bits << shift;
+  return bits;
+}
+
+}  // namespace
+
+std::span<const ByteScanner> usable_scanners() {
+  static constexpr std::array kScanners = {
+      ByteScanner{portable_census, portable_mark, portable_locate, portable_read_digits},
 #ifdef __x86_64__
-  static constexpr ByteScanner kAvx2{avx2_census, avx2_find, avx2_read_digits};
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) return kAvx2;
-  return portable_scanner();
+      ByteScanner{avx2_census, avx2_mark, avx2_locate, avx2_read_digits},
+      ByteScanner{avx2_census, avx512_mark, avx512_locate, avx2_read_digits},
 #elif defined(__AARCH64EL__)
-  static constexpr ByteScanner kNeon{neon_census, neon_find, neon_read_digits};
-  return kNeon;
-#else
-  return portable_scanner();
+      ByteScanner{neon_census, neon_mark, portable_locate, neon_read_digits},
 #endif
+  };
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi")) return {kScanners.data(), 1};
+  if (!__builtin_cpu_supports("avx512vbmi2") || !__builtin_cpu_supports("avx512bw"))
+    return {kScanners.data(), 2};
+#endif
+  return kScanners;
 }
 
 std::span<uint32_t> find_bytes(std::string_view text, std::array<char, 3> bytes) {
-  // Not a vector, which would touch all of a buffer that is mostly never used.
-  thread_local std::unique_ptr<uint32_t[]> positions;
-  thread_local size_t room = 0;
-  if (room < text.size() + kReadPadding) {
-    positions = std::make_unique_for_overwrite<uint32_t[]>(text.size() + kReadPadding);
-    room = text.size() + kReadPadding;
+  ByteScan& scan = scan_of_thread();
+  const std::span<const ByteMarks> marks = scan.mark(text, bytes);
+  for (size_t word = 0; word < marks.size(); ++word)
+    scan.bits[word] = marks[word][0] | marks[word][1] | marks[word][2];
+  return scan.locate();
+}
+
+std::optional<CellEnds> find_cell_ends(std::string_view text, char delimiter, char quote) {
+  ByteScan& scan = scan_of_thread();
+  const std::span<const ByteMarks> marks = scan.mark(text, {delimiter, '\n', quote});
+  uint64_t* const bits = scan.bits.data();
+  uint64_t any_quotes = 0;
+  for (size_t word = 0; word < marks.size(); ++word) {
+    bits[word] = marks[word][0] | marks[word][1];
+    any_quotes |= marks[word][2];
   }
-  return {positions.get(), best_scanner().find(text, bytes, positions.get())};
+  if (any_quotes == 0) return CellEnds{scan.locate(), false};
+
+  // Of the last byte before each word.
+  uint64_t was_inside = 0;
+  uint64_t was_end = 1;
+  uint64_t was_closing = 0;
+  for (size_t word = 0; word < marks.size(); ++word) {
+    const uint64_t quotes = marks[word][2];
+    const uint64_t inside = running_parity(quotes) ^ -was_inside;
+    const uint64_t ends = bits[word] &= ~inside;
+    const uint64_t closing = quotes & ~inside;
+    if ((quotes & inside & ~(ends << 1 | was_end)) != 0) return std::nullopt;
+    for (uint64_t after = (closing << 1 | was_closing) & ~ends; after != 0; after &= after - 1) {
+      const char* next = text.data() + word * 64 + std::countr_zero(after);
+      if (next[0] != '\r' || next[1] != '\n') return std::nullopt;
+    }
+    was_inside = inside >> 63;
+    was_end = ends >> 63;
+    was_closing = closing >> 63;
+  }
+  if (was_inside != 0) return std::nullopt;
+  return CellEnds{scan.locate(), true};
 }
 
 }  // namespace windowcli

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -16,20 +17,31 @@ struct ByteCounts {
   bool operator==(const ByteCounts&) const = default;
 };
 
+// Where each of three bytes is.
+using ByteMarks = std::array<uint64_t, 3>;
+
 struct ByteScanner {
   ByteCounts (*count_bytes)(std::string_view text);
-  // Writes the position of each of these bytes, and returns how many there are.
-  // `out` needs room for text.size() + kReadPadding of them.
-  size_t (*find)(std::string_view text, std::array<char, 3> bytes, uint32_t* out);
+  // Each has a bit for each of 64 bytes, and none past the end of the text.
+  void (*mark)(std::string_view text, std::array<char, 3> bytes, ByteMarks* out);
+  // Writes the position of each bit, and returns how many there are. `out` needs room for kReadPadding more.
+  size_t (*locate)(std::span<const uint64_t> bits, uint32_t* out);
   // Reads cells of 1 to 16 digits, up to the first that is anything else. Returns how many it read.
   size_t (*read_digits)(std::span<const std::string_view> cells, int64_t* out);
 };
 
-const ByteScanner& portable_scanner();
-// With the vector instructions of this processor, if it has them.
-const ByteScanner& best_scanner();
+// Those that this processor can run, from the portable one to the one with the widest vectors.
+std::span<const ByteScanner> usable_scanners();
+inline const ByteScanner& best_scanner() { return usable_scanners().back(); }
 
-// The positions last until this thread calls again.
+// What each of these two gives lasts until this thread calls either again.
 std::span<uint32_t> find_bytes(std::string_view text, std::array<char, 3> bytes);
+
+struct CellEnds {
+  std::span<const uint32_t> positions;  // of the delimiters and line ends outside quotes
+  bool has_quotes;
+};
+// Nothing unless each quote is one of a pair around a whole cell.
+std::optional<CellEnds> find_cell_ends(std::string_view text, char delimiter, char quote);
 
 }  // namespace windowcli

@@ -17,10 +17,6 @@ std::string_view without_return(std::string_view cell) {
   return cell;
 }
 
-std::string_view without_quotes(std::string_view cell) {
-  return cell.starts_with(kQuote) ? std::string_view(cell.data() + 1, cell.size() - 2) : cell;
-}
-
 // A quote is special only at the start of a cell.
 bool opens_cell(std::string_view text, size_t quote, char delimiter) {
   while (quote > 0 && text[quote - 1] == ' ' && delimiter != ' ') --quote;
@@ -147,46 +143,6 @@ size_t whole_records(std::string_view lines, bool is_quoted, char delimiter) {
   return whole;
 }
 
-// The delimiters and line ends with an even number of quotes before them.
-std::span<const uint32_t> ends_outside_quotes(std::string_view text, char delimiter) {
-  const std::span<uint32_t> marks = find_bytes(text, {delimiter, '\n', kQuote});
-  size_t kept = 0;
-  unsigned is_inside = 0;
-  for (const uint32_t mark : marks) {
-    const unsigned is_quote = text[mark] == kQuote ? 1 : 0;
-    is_inside ^= is_quote;
-    marks[kept] = mark;
-    kept += (is_quote | is_inside) ^ 1;
-  }
-  return marks.first(kept);
-}
-
-size_t count_quotes(std::string_view text) {
-  constexpr size_t kBlock = 240;  // counted in bytes, which the compiler turns into vectors
-  size_t count = 0;
-  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
-    uint8_t in_block = 0;
-    for (size_t i = 0; i < kBlock; ++i) in_block += text[i] == kQuote ? 1 : 0;
-    count += in_block;
-  }
-  return count + std::count(text.begin(), text.end(), kQuote);
-}
-
-// Whether each quote is one of a pair around a whole cell.
-bool quotes_only_wrap(std::string_view text, std::span<const uint32_t> ends) {
-  size_t wrapped = 0;
-  const char* first = text.data();
-  for (const uint32_t end : ends) {
-    const char* stop = text.data() + end;
-    if (*first == kQuote) {
-      const char* last = stop - (*stop == '\n' && stop[-1] == '\r' ? 2 : 1);
-      wrapped += *last == kQuote && last != first ? 1 : 0;
-    }
-    first = stop + 1;
-  }
-  return 2 * wrapped == count_quotes(text);
-}
-
 }  // namespace
 
 Format::Cut CsvFormat::cut(std::string_view lines, bool is_all) {
@@ -247,18 +203,19 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
   const size_t width = header.size();
   const auto rows = static_cast<size_t>(chunk.line_count);
   if (trims_cells_) return false;
-  const bool has_quotes = contains(chunk.text, kQuote);
-  std::span<const uint32_t> ends = find_bytes(chunk.text, {delimiter_, '\n', '\n'});
-  if (has_quotes && ends.size() > rows * width) ends = ends_outside_quotes(chunk.text, delimiter_);
-  if (ends.size() != rows * width || (has_quotes && !quotes_only_wrap(chunk.text, ends))) return false;
+  const std::optional<CellEnds> found = find_cell_ends(chunk.text, delimiter_, kQuote);
+  if (!found || found->positions.size() != rows * width) return false;
+  const std::span<const uint32_t> ends = found->positions;
+  const auto is_blank = [delimiter = delimiter_](char c) {
+    return c == delimiter || (static_cast<unsigned char>(c) <= kQuote && (is_space(c) || c == kQuote));
+  };
   bool has_returns = false;
   for (size_t row = 0, begin = 0; row < rows; ++row) {
     const size_t end = ends[row * width + width - 1];
     if (text[end] != '\n') return false;
-    const char first = text[begin + (text[begin] == kQuote ? 1 : 0)];
-    const bool may_be_blank = static_cast<unsigned char>(first) <= kQuote || first == delimiter_;
-    const auto is_blank = [this](char c) { return is_space(c) || c == delimiter_ || c == kQuote; };
-    if (may_be_blank && std::all_of(text + begin, text + end, is_blank)) return false;
+    if (is_blank(text[std::min(begin + 1, end)]) && std::all_of(text + begin, text + end, is_blank))
+        [[unlikely]]
+      return false;
     has_returns |= text[end - 1] == '\r';  // the row is not blank, so it has that byte
     begin = end + 1;
   }
@@ -278,7 +235,11 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
     if (wanted[i] + 1 == width && has_returns) {
       std::transform(column.begin(), column.end(), column.begin(), without_return);
     }
-    if (has_quotes) std::transform(column.begin(), column.end(), column.begin(), without_quotes);
+    if (!found->has_quotes) continue;
+    for (std::string_view& whole : column) {
+      const size_t quotes = *whole.data() == kQuote ? 1 : 0;  // after an empty cell comes its end
+      whole = {whole.data() + quotes, whole.size() - 2 * quotes};
+    }
   }
   return true;
 }

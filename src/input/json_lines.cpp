@@ -159,7 +159,7 @@ class JsonSplitter {
 
   Cells split(const Chunk& chunk) {
     cells_ = cells_for(chunk, wanted_.size());
-    cells_.have_strings.resize(wanted_.size());
+    cells_.have_strings.resize(wanted_.size() + (others_place_ ? header_.size() : 0));
     number_ = chunk.first_line;
     for (std::string_view rest = chunk.text;; ++number_) {
       patterns_.read_rows(rest, number_, cells_);
@@ -213,8 +213,9 @@ class JsonSplitter {
     }
     const bool is_fleeting = member.shape == Member::Shape::String || fields_.are_of_kcat();
     state.cell = is_fleeting ? cells_.arena.copy(member.text) : member.text;
-    if (member.shape == Member::Shape::String && place && !cells_.have_strings[*place])
-      cells_.have_strings[*place] = is_telling_string(member.text);
+    const size_t noted_at = place.value_or(wanted_.size() + *column);
+    if (member.shape == Member::Shape::String && !cells_.have_strings[noted_at])
+      cells_.have_strings[noted_at] = is_telling_string(member.text);
     if (member.shape == Member::Shape::Null) state.cell = {};
   }
 

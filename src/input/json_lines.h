@@ -31,8 +31,10 @@ class JsonFields {
 };
 
 // Wanted in place of a column, it gives the fields that are data and are not wanted otherwise, as one cell:
-// see bundle_cells().
+// see bundle_cells(). Cells::have_strings then goes on with every column of the header.
 inline constexpr size_t kOtherJsonFields = ~size_t{0};
+// With more, field names vary, and a cell for each would cost a row far more than its values.
+inline constexpr size_t kMostFieldsApart = 64;
 
 // One JSON object on each line, perhaps after the labels of Kafka's console consumer. Its columns are a
 // guess: a field that was not known breaks it, if it matters.

@@ -307,11 +307,7 @@ class Binding::Binder {
     return position->second;
   }
 
-  // Field names that vary would otherwise cost each row a cell for every name.
-  void bundle_other_fields_if_many() {
-    constexpr size_t kMostFieldsApart = 64;
-    bundles_fields_ = !job_.join && header_.size() > kMostFieldsApart;
-  }
+  void bundle_other_fields_if_many() { bundles_fields_ = !job_.join && header_.size() > kMostFieldsApart; }
 
  private:
   void add_to_row(size_t column, std::vector<size_t>& columns, std::vector<size_t>& positions) {

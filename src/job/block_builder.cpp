@@ -1,5 +1,6 @@
 // The part of Plan that turns cells into a block.
 #include "base/phrases.h"
+#include "base/short_copy.h"
 #include "job/plan.h"
 #include "job/row_gaps.h"
 #include "table/key_table.h"
@@ -304,11 +305,18 @@ class Plan::BlockBuilder {
   TextColumn packed(std::vector<TextColumn>& parts) {
     if (parts.size() == 1) return std::move(parts[0]);
     TextColumn rows(cells_.size(), std::string_view());
-    std::string text;
+    size_t size = parts.size() * rows.size();
+    for (const TextColumn& part : parts) {
+      for (const std::string_view cell : part) size += cell.size();
+    }
+    char* next = block_->arena.allocate(size);
     for (size_t row = 0; row < rows.size() && !parts.empty(); ++row) {
-      text.clear();
-      for (const TextColumn& part : parts) text.append(part[row]).push_back(kCellBreak);
-      rows[row] = block_->arena.copy({text.data(), text.size() - 1});
+      const char* begin = next;
+      for (const TextColumn& part : parts) {
+        next = copy_text(part[row], next);
+        *next++ = kCellBreak;
+      }
+      rows[row] = {begin, next - 1};
     }
     return rows;
   }

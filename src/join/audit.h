@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
-
 #include "join/events.h"
+#include "join/stored_rows.h"
 
 namespace windowcli {
 
@@ -14,7 +13,7 @@ class Suspects {
   }
   bool empty() const { return rows_.empty(); }
   // Follows the last add().
-  void sort() { std::sort(rows_.begin(), rows_.end()); }
+  void sort();
   // It may say yes for another key.
   bool any_within(Side side, std::string_view key, Moment from, Moment through) const;
 
@@ -23,7 +22,12 @@ class Suspects {
     return std::hash<std::string_view>()(key) * 2 + side;
   }
 
-  std::vector<std::pair<uint64_t, Tick>> rows_;
+  using Suspect = std::pair<uint64_t, Tick>;
+  static constexpr size_t kRowsOfARun = 16;
+
+  std::vector<Suspect> rows_;
+  std::vector<Suspect>
+      run_ends_;  // the last of each run of rows, so that most of a search stays in the cache
 };
 
 // Keeps the rows that a join has let go of, to find the pairs that it loses. To keep them all would take the
@@ -60,7 +64,8 @@ class LossAudit {
   const Suspects* known_;
   Suspects* found_;
   std::array<Moment, 2> newest_gone_ = {kBeforeAll * 4, kBeforeAll * 4};
-  std::array<std::map<std::string, std::multimap<Moment, GoneRow>, std::less<>>, 2> gone_;
+  std::deque<GoneRow> gone_rows_;
+  std::array<absl::flat_hash_map<std::string, StoredRows>, 2> gone_;  // by key
 };
 
 }  // namespace windowcli

@@ -83,16 +83,15 @@ const std::vector<Candidate>& JoinContext::partners_of(const JoinRow& row, Momen
   return partners_;
 }
 
-const std::vector<Candidate>& JoinContext::partners_of(std::span<JoinRow* const>& rows) {
+JoinContext::LeadingPartners JoinContext::partners_of_leading(std::span<JoinRow* const> rows) {
   constexpr size_t kEnough = 512;
   partners_.clear();
   size_t taken = 0;
   for (; taken < std::min(rows.size(), kEnough) && partners_.size() < kEnough; ++taken) {
     if (rows[taken]->can_pair) find_stored_partners(*rows[taken], kBeforeAll, partners_);
   }
-  rows = rows.first(taken);
   if (!partners_.empty()) output_.keep_matching(partners_, true);
-  return partners_;
+  return {taken, partners_};
 }
 
 bool JoinContext::matches(const JoinRow& row, JoinRow& partner) {
@@ -206,20 +205,19 @@ std::optional<Moment> JoinContext::pair_shortfall(const JoinRow& earlier, const 
                        clocks[earlier.side].value - rule.unsafe_at(earlier)});
 }
 
-void JoinContext::count_waiting(Moment deadline) {
-  ++metrics.waiting;
+void JoinContext::count_waiting(Moment deadline, int64_t rows) {
+  metrics.waiting += rows;
   metrics.next_deadline = std::min(metrics.next_deadline, deadline);
 }
 
 void JoinContext::for_each_stored(const std::function<void(JoinRow&)>& visit) {
-  std::vector<JoinRow*> rows;
+  constexpr int kSideBit = 63;
+  std::vector<std::pair<uint64_t, JoinRow*>> rows;
   for (JoinRow& row : pool_) {
-    if (row.is_stored) rows.push_back(&row);
+    if (row.is_stored) rows.emplace_back(uint64_t{row.side} << kSideBit | row.arrival, &row);
   }
-  std::sort(rows.begin(), rows.end(), [](const JoinRow* a, const JoinRow* b) {
-    return std::tie(a->side, a->arrival) < std::tie(b->side, b->arrival);
-  });
-  for (JoinRow* row : rows) visit(*row);
+  std::sort(rows.begin(), rows.end());
+  for (const auto& [order, row] : rows) visit(*row);
 }
 
 }  // namespace windowcli

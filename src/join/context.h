@@ -15,6 +15,13 @@ struct Candidate {
   JoinRow* partner;
 };
 
+// The same as values alone.
+struct PairedValues {
+  std::string_view left;
+  std::string_view right;
+  Window window;
+};
+
 // Where a join's results go.
 class JoinOutput {
  public:
@@ -24,6 +31,8 @@ class JoinOutput {
   // Removes the candidates that fail the rest of the join's condition. With `is_real`, an error in it stops
   // the job.
   virtual void keep_matching(std::vector<Candidate>& candidates, bool is_real) = 0;
+  // Adds the pairs that meet it, and returns how many did.
+  virtual int64_t emit_matching(std::span<const PairedValues> pairs) = 0;
 };
 
 // What every kind of join shares: the stored rows of both sides, by key and time, and the ways to pair, pad,
@@ -38,6 +47,7 @@ class JoinContext {
     JoinListener& listener;
     const Suspects* known_suspects;
     Suspects* found_suspects;
+    bool expects_rows_on_time;  // and so may throw OnTimeJoin::Declined
   };
 
   JoinContext(JoinRule given, const Wiring& wiring, JoinOutput& output);
@@ -66,8 +76,12 @@ class JoinContext {
 
   // The stored rows that it reaches and that meet the condition. The list lasts until the next call.
   const std::vector<Candidate>& partners_of(const JoinRow& row, Moment at_least_through = kBeforeAll);
-  // The same for the leading rows, which share one test of the condition. `rows` is cut to those.
-  const std::vector<Candidate>& partners_of(std::span<JoinRow* const>& rows);
+  // The same for some leading rows, which share one test of the condition.
+  struct LeadingPartners {
+    size_t rows;
+    const std::vector<Candidate>& pairs;
+  };
+  LeadingPartners partners_of_leading(std::span<JoinRow* const> rows);
   bool matches(const JoinRow& row, JoinRow& partner);
   // For each row, once, at the moment when it would meet the stored rows. A row that is denied them gives
   // why.
@@ -101,7 +115,7 @@ class JoinContext {
   void report(const JoinClock& clock) const {
     if (interest_.every_step) listener_.clock_rose(number_, clock);
   }
-  void count_waiting(Moment deadline);
+  void count_waiting(Moment deadline, int64_t rows = 1);
   // Only as the input ends.
   void for_each_stored(const std::function<void(JoinRow&)>& visit);
 

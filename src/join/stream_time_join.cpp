@@ -1,3 +1,5 @@
+#include <map>
+
 #include "join/context.h"
 
 namespace windowcli {

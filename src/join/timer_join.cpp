@@ -44,9 +44,11 @@ class TimerJoin final : public JoinStore {
   }
 
   void finish(bool flushes) override {
+    if (shape_.type == JoinShape::Type::Inner) return;
     context_.for_each_stored([&](JoinRow& row) {
-      if (context_.needs_padding(row)) context_.count_waiting(rule_.evicted_at(row));
-      if (flushes) close(row, Cause::Flush, rule_.evicted_at(row));
+      if (!context_.needs_padding(row)) return;
+      context_.count_waiting(rule_.evicted_at(row));
+      if (flushes) context_.pad(row, context_.because(Cause::Flush, row.side, rule_.evicted_at(row)));
     });
   }
 

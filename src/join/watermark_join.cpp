@@ -19,43 +19,43 @@ class WatermarkJoin final : public JoinStore {
     evictions_[row.side].add({rule_.evicted_at(row), row.arrival, std::bit_cast<uint64_t>(&row)});
   }
 
-  // Left rows go first, while their partners are still stored.
-  void advance() override {
-    for (const Side side : kSides) {
-      due_.clear();
-      for (const TimerWheel::Timer& timer : evictions_[side].take_due(watermark()))
-        due_.push_back(std::bit_cast<JoinRow*>(timer.subject));
-      close_all(due_, side, Cause::DeadlineReached);
-    }
-  }
+  void advance() override { close_due(watermark(), Cause::DeadlineReached); }
 
   // A side with no watermark is never late, so it can store a row that is already due.
   void end_batch() override { advance(); }
 
   void finish(bool flushes) override {
-    std::array<std::vector<JoinRow*>, 2> stored;
     context_.for_each_stored([&](JoinRow& row) {
       if (rule_.pairs == JoinRule::Pairs::AtEviction || context_.needs_padding(row))
         context_.count_waiting(rule_.evicted_at(row));
-      if (flushes) stored[row.side].push_back(&row);
     });
-    for (const Side side : kSides) close_all(stored[side], side, Cause::Flush);
+    if (flushes) close_due(kNever, Cause::Flush);
   }
 
  private:
+  // Left rows go first, while their partners are still stored.
+  void close_due(Moment reached, Cause cause) {
+    for (const Side side : kSides) {
+      due_.clear();
+      for (const TimerWheel::Timer& timer : evictions_[side].take_due(reached))
+        due_.push_back(std::bit_cast<JoinRow*>(timer.subject));
+      close_all(due_, side, cause);
+    }
+  }
+
   void close_all(std::span<JoinRow* const> rows, Side side, Cause cause) {
     if (rule_.pairs == JoinRule::Pairs::OnArrival || side == kRight) {
       for (JoinRow* row : rows) close(*row, cause);
       return;
     }
-    for (std::span<JoinRow* const> some; !rows.empty(); rows = rows.subspan(some.size())) {
-      some = rows;
-      const std::vector<Candidate>& pairs = context_.partners_of(some);
+    while (!rows.empty()) {
+      const auto [taken, pairs] = context_.partners_of_leading(rows);
       auto pair = pairs.begin();
-      for (JoinRow* row : some) {
+      for (JoinRow* row : rows.first(taken)) {
         for (; pair != pairs.end() && pair->row == row; ++pair) context_.pair(*row, *pair->partner);
         close(*row, cause);
       }
+      rows = rows.subspan(taken);
     }
   }
 

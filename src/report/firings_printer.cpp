@@ -31,10 +31,11 @@ class FiringsPrinter final : public BatchSink {
 
  private:
   void write(const Block& results, size_t begin, size_t end) override {
+    const std::span<const std::string_view> cells = text_.cells(results, begin, end);
     for (size_t row = begin; row < end; ++row) {
       if (results.kinds[row] != RowKind::Add && results.kinds[row] != RowKind::Upsert) continue;
       // The index comes before the timing here, because it comes first in the order.
-      text_.write_cells(results, row, cells_);
+      cells_ = cells[row - begin];
       cells_ += fmt::format("{0}{1}{0}{2}", kCellBreak, results.panes[row].index,
                             name_of(results.panes[row].timing));
       batch_.add({results.windows[row].start, results.windows[row].end, first_cell_rank(cells_)}, cells_);

@@ -40,6 +40,7 @@ class QueryTablePrinter final : public Sink {
 
   Subscription subscription() const override { return {.settling = leads_with_window_}; }
 
+  void settle() override { print_sorted(); }
   void finish(SourceStatus /*status*/) override {
     for (const auto& [row, count] : present_) {
       for (int64_t i = 0; i < count; ++i) sorter_.add({.third = first_cell_rank(row)}, row);
@@ -63,7 +64,6 @@ class QueryTablePrinter final : public Sink {
         sorter_.add({bound(0), bound(1), first_cell_rank(cells)}, cells);
       }
     }
-    if (block.settles && end == block.size()) print_sorted();
   }
 
   void print_sorted() {

@@ -11,7 +11,8 @@ class ResultText {
   explicit ResultText(Legend legend) : legend_(std::move(legend)) {}
 
   const Legend& legend() const { return legend_; }
-  void write_cells(const Block& results, size_t row, std::string& cells) const;
+  // Of each row that has values. They last until the next call.
+  std::span<const std::string_view> cells(const Block& results, size_t begin, size_t end);
   // With a break after each. The text lasts until the next call.
   std::string_view bounds(const Window& window) {
     Bounds& cached = bounds_[static_cast<uint64_t>(window.end) * 0x9E3779B97F4A7C15U >> (64 - kCacheBits)];
@@ -33,6 +34,9 @@ class ResultText {
   Legend legend_;
   std::array<Bounds, 1 << kCacheBits> bounds_;  // a few windows give most rows at any time
   std::string row_;
+  Arena cells_text_;
+  TextColumn cells_;
+  std::string written_;
 };
 
 // A firing's values, packed.

@@ -70,6 +70,7 @@ class StreamPrinter final : public BatchSink {
   void write(const Block& results, size_t begin, size_t end) override {
     for (size_t at = begin; at < std::min(begin + kLookAhead, end); ++at)
       prefetch_row_of(results.result_keys[at].slot);
+    const std::span<const std::string_view> cells = text_.cells(results, begin, end);
     for (size_t at = begin; at < end; ++at) {
       if (at + kLookAhead < end) prefetch_row_of(results.result_keys[at + kLookAhead].slot);
       const RowKind kind = results.kinds[at];
@@ -79,7 +80,7 @@ class StreamPrinter final : public BatchSink {
         seal(RowId(results, at));
       } else if (kind != RowKind::Filtered) {
         Row& row = change(kind == RowKind::Add ? create(results, at) : row_of(results, at));
-        text_.write_cells(results, at, row.latest());
+        row.latest() = cells[at - begin];
         row.exists = true;
         row.is_listed = kind == RowKind::Upsert;
       }

@@ -19,6 +19,7 @@ class TablePrinter final : public Sink {
 
   Subscription subscription() const override { return {.settling = true}; }
 
+  void settle() override { sorter_.drain(); }
   void finish(SourceStatus /*status*/) override {
     for (const auto& [id, cells] : open_) add(id.window, cells);
     sorter_.finish();
@@ -26,20 +27,19 @@ class TablePrinter final : public Sink {
 
  private:
   void write(const Block& results, size_t begin, size_t end) override {
+    const std::span<const std::string_view> cells = text_.cells(results, begin, end);
     for (size_t row = begin; row < end; ++row) {
       const RowKind kind = results.kinds[row];
       if (kind == RowKind::Add) {
-        text_.write_cells(results, row, cells_);
-        add(results.windows[row], cells_);
+        add(results.windows[row], cells[row - begin]);
       } else if (kind == RowKind::Upsert) {
-        text_.write_cells(results, row, open_[RowId(results, row)]);
+        open_[RowId(results, row)] = cells[row - begin];
       } else if (kind == RowKind::Filtered) {
         continue;
       } else if (const auto entry = open_.extract(RowId(results, row)); entry && kind == RowKind::Seal) {
         add(results.windows[row], entry.mapped());
       }
     }
-    if (results.settles && end == results.size()) sorter_.drain();
   }
 
   void add(const Window& window, std::string_view cells) {
@@ -66,7 +66,6 @@ class TablePrinter final : public Sink {
   ResultText text_;  // its bounds are for the sorter's thread, and its cells for the caller's
   RowSink& rows_;
   absl::flat_hash_map<RowId, std::string> open_;
-  std::string cells_;
   QueuedSorter sorter_;  // last, as its thread uses the rest
 };
 

@@ -1,5 +1,6 @@
 #include "run/joined_run.h"
 
+#include "join/on_time_join.h"
 #include "run/block_stream.h"
 #include "run/common_clock.h"
 
@@ -18,6 +19,8 @@ class JoinedRun {
     while (true) {
       try {
         if (attempt()) return;
+      } catch (const OnTimeJoin::Declined&) {
+        expects_rows_on_time_ = false;
       } catch (...) {
         suspects_.reset();
         inputs_[busy_].recover();
@@ -77,7 +80,8 @@ class JoinedRun {
     return true;
   }
 
-  JoinedDataflow::Outcome pass(const JoinedDataflow::Wiring& wiring, bool reports_bad_rows) {
+  JoinedDataflow::Outcome pass(JoinedDataflow::Wiring wiring, bool reports_bad_rows) {
+    wiring.expects_rows_on_time = expects_rows_on_time_;
     const JoinedGraph& graph = plan().joined_graph();
     const std::unique_ptr<JoinedDataflow> dataflow = JoinedDataflow::start(graph, wiring);
     summaries_.assign(inputs_.size(), {});
@@ -133,6 +137,7 @@ class JoinedRun {
   size_t busy_ = 0;  // the input whose rows are in hand, and so is to blame for a failure
   std::vector<RunSummary> summaries_;
   std::optional<std::vector<Suspects>> suspects_;
+  bool expects_rows_on_time_ = !job_.is_live();
   Listener nobody_;
   JoinListener deaf_;
 };

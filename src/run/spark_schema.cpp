@@ -2,6 +2,8 @@
 
 #include "base/pipeline.h"
 #include "job/inferred_schema.h"
+#include "table/packed_row.h"
+#include "table/sparse_row.h"
 
 namespace windowcli {
 namespace {
@@ -10,6 +12,13 @@ namespace {
 struct SparkColumnGuess {
   Type type;
   bool is_array = false;
+  bool has_strings = false;
+
+  void merge(const SparkColumnGuess& other) {
+    // Spark leaves a string of JSON a string. That it reads as a time is still of use to a declared column.
+    widen(other.has_strings && !other.type.is_time() ? Type{Kind::Text} : other.type);
+    is_array |= other.is_array;
+  }
 
   void widen(const Type& other) {
     const bool mix = (type.is_number() && other.is_number()) || (type.is_time() && other.is_time());
@@ -36,14 +45,28 @@ struct SparkColumnGuess {
   }
 };
 
-using SparkColumnGuesses = std::vector<SparkColumnGuess>;
+// By column of the header.
+using SparkColumnGuesses = absl::flat_hash_map<size_t, SparkColumnGuess>;
 
-SparkColumnGuesses guesses_from(const Cells& cells, const Spelling& spelling) {
-  SparkColumnGuesses guesses(cells.columns.size());
-  for (size_t i = 0; i < guesses.size(); ++i) {
-    for (const std::string_view cell : cells.columns[i]) guesses[i].observe(cell, spelling);
-    // Spark leaves a string of JSON a string. That it reads as a time is still of use to a declared column.
-    if (cells.has_strings(i) && !guesses[i].type.is_time()) guesses[i].type = {Kind::Text};
+SparkColumnGuesses guesses_from(const Cells& cells, std::span<const size_t> wanted,
+                                const Spelling& spelling) {
+  SparkColumnGuesses guesses;
+  const bool is_bundled = !wanted.empty() && wanted[0] == kOtherJsonFields;
+  SparseCells sparse;
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    if (!is_bundled) {
+      SparkColumnGuess& guess = guesses[wanted[i]];
+      for (const std::string_view cell : cells.columns[i]) guess.observe(cell, spelling);
+      guess.has_strings = cells.has_strings(i);
+      continue;
+    }
+    for (const std::string_view bundle : cells.columns[i]) {
+      unbundle_cells(bundle, sparse);
+      for (const auto [column, cell] : sparse) {
+        guesses[column].observe(cell_text(cell), spelling);
+        guesses[column].has_strings = cells.has_strings(wanted.size() + column);
+      }
+    }
   }
   return guesses;
 }
@@ -95,23 +118,21 @@ std::vector<ColumnDefinition> infer_spark_schema(const Job& job, Input& input, b
               [&](size_t a, size_t b) { return header[a].name < header[b].name; });
 
   const Spelling spelling = spelling_of(job, table.style());
-  SparkColumnGuesses all(wanted.size());
+  const std::vector<size_t> read =
+      table.is_json() && wanted.size() > kMostFieldsApart ? std::vector{kOtherJsonFields} : wanted;
+  std::vector<SparkColumnGuess> all(header.size());
   look_through(table, job, reads_all, [&](const Chunk& chunk) {
-    return [&all, seen = guesses_from(table.split(chunk, wanted), spelling)] {
-      for (size_t i = 0; i < all.size(); ++i) {
-        all[i].widen(seen[i].type);
-        all[i].is_array |= seen[i].is_array;
-      }
+    return [&all, seen = guesses_from(table.split(chunk, read), read, spelling)] {
+      for (const auto& [column, guess] : seen) all[column].merge(guess);
     };
   });
 
   std::vector<ColumnDefinition> columns;
-  for (size_t i = 0; i < wanted.size(); ++i) {
-    const Field& field = header[wanted[i]];
+  for (const size_t i : wanted) {
+    const Field& field = header[i];
     ColumnDefinition& column = columns.emplace_back(ColumnDefinition{{field.name}});
     const size_t dot = field.name.rfind('.');
-    column.is_nested =
-        table.is_json() && dot != std::string::npos && header.find_exact(field.name.substr(0, dot));
+    column.is_nested = table.is_json() && dot != std::string::npos && fields.find(field.name.substr(0, dot));
     if (field.use == Field::Use::Hidden) {
       column.declared.opaque = "ROW";
     } else if (all[i].is_array) {

@@ -91,7 +91,6 @@ struct Block {
   RawVector<Window> windows;
   RawVector<ResultKey> result_keys;
   std::vector<Pane> panes;
-  bool settles = false;  // every result that becomes final later sorts after those that are final by now
 
   TextColumn records;                    // the rows as they came, packed, perhaps sparsely
   TextColumn identities;                 // what a retraction must repeat
@@ -105,5 +104,8 @@ struct Block {
 };
 
 using BlockPtr = std::shared_ptr<const Block>;
+
+// These rows, with all that a window operator reads of rows that are not retracted.
+std::shared_ptr<Block> select_rows(const BlockPtr& block, std::span<const uint32_t> rows);
 
 }  // namespace windowcli

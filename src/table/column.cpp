@@ -37,6 +37,16 @@ void Column::push_null() {
   states_.push_back(State::Null);
 }
 
+void Column::push_nulls(size_t count) {
+  states_.resize(size() + count, State::Null);
+  std::visit([this](auto& values) { values.resize(size()); }, values_);
+}
+
+void Column::reserve(size_t size) {
+  std::visit([size](auto& values) { values.reserve(size); }, values_);
+  states_.reserve(size);
+}
+
 void Column::push_overflow(std::string text) {
   overflow_texts_.emplace_back(size(), std::move(text));
   push_null();
@@ -54,6 +64,22 @@ void Column::clear() {
   std::visit([](auto& values) { values.clear(); }, values_);
   states_.clear();
   overflow_texts_.clear();
+}
+
+Column Column::select(std::span<const uint32_t> rows) const {
+  Column selected(type_, rows.size());
+  with_storage(type_.kind, [&]<class T>(const T&) {
+    const T* from = values<T>();
+    T* to = selected.values<T>();
+    for (const uint32_t row : rows) *to++ = from[row];
+  });
+  const State* from = states();
+  State* to = selected.states();
+  for (const uint32_t row : rows) *to++ = from[row];
+  for (size_t i = 0; !overflow_texts_.empty() && i < rows.size(); ++i) {
+    if (from[rows[i]] == State::Overflow) selected.overflow_texts_.emplace_back(i, overflow_text(rows[i]));
+  }
+  return selected;
 }
 
 void append_value(std::string& out, const Type& type, int64_t value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -77,6 +78,8 @@ class Column {
   State* states() { return states_.data(); }
   const State* states() const { return states_.data(); }
   bool has(size_t row) const { return states_[row] == State::Present; }
+  // Of a condition.
+  bool is_true(size_t row) const { return has(row) && values<int64_t>()[row] != 0; }
 
   template <class T>
   T* values() {
@@ -94,10 +97,14 @@ class Column {
     states_.push_back(State::Present);
   }
   void push_null();
+  void push_nulls(size_t count);
+  void reserve(size_t size);
   // A number that is too long for the type. It can still be printed, though not computed with.
   void push_overflow(std::string text);
   std::string_view overflow_text(size_t row) const;
   void clear();
+  // These rows, in this order.
+  Column select(std::span<const uint32_t> rows) const;
 
  private:
   Type type_;

@@ -25,7 +25,10 @@ void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* t
       prefetch_memory(&short_keys_[first_place(codes[row + ahead])]);
     const uint64_t code = codes[row];
     if (code == kLongKey) {
-      ids[row] = intern_long(texts[row]);
+      const bool repeats = row > 0 && codes[row - 1] == kLongKey &&
+                           texts[row].data() == texts[row - 1].data() &&
+                           texts[row].size() == texts[row - 1].size();
+      ids[row] = repeats ? ids[row - 1] : intern_long(texts[row]);
     } else if (const ShortKey& found = short_keys_[first_place(code)]; found.code == code) [[likely]] {
       ids[row] = found.key;
     } else {

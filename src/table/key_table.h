@@ -28,6 +28,11 @@ inline uint64_t key_code(std::string_view key) {
   return load_word(key.data()) & (~uint64_t{0} >> (64 - 8 * key.size()));
 }
 
+// Its high bits are the well mixed ones. No two short keys have the same.
+inline uint64_t key_hash(uint64_t code, std::string_view key) {
+  return (code == kLongKey ? std::hash<std::string_view>()(key) : code) * 0x9E3779B97F4A7C15U;
+}
+
 // Gives each key a small integer for as long as some window holds it.
 class KeyTable {
  public:

@@ -1,6 +1,7 @@
 #include "table/packed_row.h"
 
 #include <bit>
+#include <charconv>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -63,17 +64,21 @@ int compare_rows(std::string_view a, std::string_view b) {
 uint64_t first_cell_rank(std::string_view row) {
   // The top two bits tell empty, numbers and text apart.
   constexpr uint64_t kTextRank = uint64_t{1} << 63;
-  if (!row.empty() && is_letter(row[0])) {
-    uint64_t prefix = 0;
-    for (size_t i = 0; i < std::min(row.size(), sizeof prefix) && row[i] != kCellBreak; ++i)
-      prefix |= uint64_t{static_cast<unsigned char>(row[i])} << (56 - 8 * i);
-    return kTextRank | prefix >> 1;
+  if (row.size() >= sizeof(uint64_t) && is_letter(row[0])) {
+    const uint64_t word = load_word(row.data());
+    const uint64_t breaks = (~word - 0x0101010101010101U) & word & 0x8080808080808080U;
+    const uint64_t before_break = breaks == 0 ? ~uint64_t{0} : ((breaks & -breaks) >> 7) - 1;
+    return kTextRank | __builtin_bswap64(word & before_break) >> 1;
   }
   const std::string_view cell = take_cell(row);
   if (cell_text(cell).empty()) return cell.size();
-  if (as_number(cell)) {
+  int64_t whole = 0;
+  const auto [end, problem] = std::from_chars(cell.data(), cell.data() + cell.size(), whole);
+  const bool is_whole = problem == std::errc() && end == cell.data() + cell.size();
+  if (is_whole || as_number(cell)) {
+    // Adding 0 turns -0 into 0.
     const auto bits =
-        std::bit_cast<uint64_t>(parse_double(cell).value_or(0) + 0.0);  // adding 0 turns -0 into 0
+        std::bit_cast<uint64_t>(is_whole ? static_cast<double>(whole) : parse_double(cell).value_or(0) + 0.0);
     const uint64_t ordered = (bits >> 63) != 0 ? ~bits : bits | (uint64_t{1} << 63);
     return (uint64_t{1} << 62) | (ordered >> 2);
   }

@@ -28,8 +28,8 @@ inline std::string_view take_cell(std::string_view& row) {
 // What a cell shows, which is nothing both for NULL and for the empty string.
 constexpr std::string_view cell_text(std::string_view cell) { return cell == kEmptyText ? "" : cell; }
 constexpr bool has_null_cell(std::string_view row) {
-  return row.empty() || row.front() == kCellBreak || row.back() == kCellBreak ||
-         row.find("\xFF\xFF") != std::string_view::npos;
+  if (row.empty() || row.front() == kCellBreak || row.back() == kCellBreak) return true;
+  return row.size() > 3 && row.find("\xFF\xFF") != std::string_view::npos;
 }
 // "ann, 7", for a message.
 std::string row_text(std::string_view row);

@@ -1,7 +1,5 @@
 #include "time/date_time.h"
 
-#include <absl/time/civil_time.h>
-
 #include <array>
 #include <chrono>
 
@@ -202,7 +200,9 @@ void append_padded(std::string& out, int64_t value, size_t width) {
 }
 
 void append_pair(std::string& out, char before, int64_t value) {
-  out += {before, static_cast<char>('0' + value / 10), static_cast<char>('0' + value % 10)};
+  out += before;
+  out += static_cast<char>('0' + value / 10);
+  out += static_cast<char>('0' + value % 10);
 }
 
 }  // namespace
@@ -226,11 +226,15 @@ std::optional<int64_t> day_number(int year, int month, int day) {
 }
 
 void append_date(std::string& out, int64_t days) {
-  const absl::CivilDay date = absl::CivilDay(1970, 1, 1) + days;
-  if (date.year() < 0) out += '-';
-  append_padded(out, std::abs(date.year()), 4);
-  append_pair(out, '-', date.month());
-  append_pair(out, '-', date.day());
+  // The calendar repeats every 400 years, and std::chrono's years have only 16 bits.
+  constexpr int64_t kDaysOfAnEra = 146'097;
+  const std::chrono::year_month_day date{
+      std::chrono::sys_days(std::chrono::days(floor_mod(days, kDaysOfAnEra)))};
+  const int64_t year = 400 * floor_div(days, kDaysOfAnEra) + static_cast<int>(date.year());
+  if (year < 0) out += '-';
+  append_padded(out, std::abs(year), 4);
+  append_pair(out, '-', static_cast<unsigned>(date.month()));
+  append_pair(out, '-', static_cast<unsigned>(date.day()));
 }
 
 void append_date_time(std::string& out, int64_t seconds, int32_t nanos, char separator) {
@@ -241,8 +245,10 @@ void append_date_time(std::string& out, int64_t seconds, int32_t nanos, char sep
   append_pair(out, ':', of_day % 60);
   if (nanos == 0) return;
   out += '.';
-  append_padded(out, nanos, kNanoDigits);
-  out.erase(out.find_last_not_of('0') + 1);
+  size_t digits = kNanoDigits;
+  for (; nanos % 1000 == 0; nanos /= 1000) digits -= 3;
+  append_padded(out, nanos, digits);
+  while (out.back() == '0') out.pop_back();
 }
 
 void append_offset(std::string& out, int32_t offset) {

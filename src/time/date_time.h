@@ -54,7 +54,7 @@ class QuickIsoReader {
     bool is_utc;
   };
 
-  bool read(std::string_view text, Time& time) {
+  [[gnu::always_inline]] bool read(std::string_view text, Time& time) {
     if (text.size() < kSecondLength || text[kMinuteLength] != ':') return false;
     if (load_word(text.data()) != minute_head_ || load_word(text.data() + 8) != minute_tail_)
       read_minute(text);

@@ -13,7 +13,7 @@ Window checked_window(Moment start, Moment end, int64_t line) {
 }
 
 WindowContext::WindowContext(const WindowNode& node, PartitionId partition, Listener& events,
-                             const Subscription& subscription, ResultBuffer::Consumer consumer)
+                             const Subscription& subscription, ResultBuffer::Consumer* consumer)
     : listener(events),
       interest(events.interest()),
       emits_every_result(subscription.every_change || interest.results == Listener::Interest::Results::Every),
@@ -24,28 +24,30 @@ WindowContext::WindowContext(const WindowNode& node, PartitionId partition, List
       partition_(partition),
       subscription_(subscription) {
   if (interest.panes || subscription.panes) panes_.emplace();
-  if (consumer) results_.emplace(aggregates, std::move(consumer));
+  if (consumer != nullptr) results_.emplace(aggregates, keys, partition, *consumer);
 }
 
-inline void WindowContext::pass_on(RowKind kind, const ResultId& result, KeyId key, Slot slot,
+inline void WindowContext::pass_on(RowKind kind, const Window& window, std::span<const KeySlot> results,
                                    Moment leaves_at, const Pane& pane) {
-  if (!results_) return;
-  results_->add(kind, result, {uint64_t{partition_} << 32 | key, slot}, leaves_at,
-                subscription_.panes ? &pane : nullptr);
+  if (results_) results_->add(kind, window, results, leaves_at, subscription_.panes ? &pane : nullptr);
 }
 
-void WindowContext::fire(const Window& window, KeyId key, Slot slot, int64_t window_firing,
+void WindowContext::fire(const Window& window, std::span<const KeySlot> results, int64_t window_firing,
                          bool stands_alone) {
-  const ResultId result = id(window, key);
   const bool by_due_time = rules.trigger.stamps == TriggerRule::Stamps::WithDueTime && stamp != kEndOfInput;
   const Moment leaves_at = by_due_time ? rules.due_at(window) : stamp;
-  const Pane pane = panes_ ? next_pane(result, window_firing, stands_alone) : Pane();
-  if (interest.results != Listener::Interest::Results::None) {
-    listener.fired({result, leaves_at, cause_of_firing(), given_rules.firing_deadline(window), stands_alone,
-                    pane, aggregates, slot});
+  const RowKind kind = stands_alone || is_append_only_ ? RowKind::Add : RowKind::Upsert;
+  const bool is_heard = interest.results != Listener::Interest::Results::None;
+  if (!is_heard && !panes_) return pass_on(kind, window, results, leaves_at, {});
+  for (const KeySlot& each : results) {
+    const ResultId result = id(window, each.key);
+    const Pane pane = panes_ ? next_pane(result, window_firing, stands_alone) : Pane();
+    if (is_heard) {
+      listener.fired({result, leaves_at, cause_of_firing(), given_rules.firing_deadline(window), stands_alone,
+                      pane, aggregates, each.slot});
+    }
+    pass_on(kind, window, {&each, 1}, leaves_at, pane);
   }
-  pass_on(stands_alone || is_append_only_ ? RowKind::Add : RowKind::Upsert, result, key, slot, leaves_at,
-          pane);
 }
 
 void WindowContext::emit_pane(const Window& window, KeyId key, Slot slot, const SentPane& sent) {
@@ -56,7 +58,8 @@ void WindowContext::emit_pane(const Window& window, KeyId key, Slot slot, const 
     listener.fired({result, stamp, sent.cause, deadline, rules.trigger.discards(), sent.pane, aggregates,
                     slot, sent.met, sent.has_new_rows});
   }
-  pass_on(is_append_only_ ? RowKind::Add : RowKind::Upsert, result, key, slot, stamp, sent.pane);
+  pass_on(is_append_only_ ? RowKind::Add : RowKind::Upsert, window, std::array{KeySlot{key, slot}}, stamp,
+          sent.pane);
 }
 
 Pane WindowContext::next_pane(const ResultId& result, int64_t window_firing, bool stands_alone) {
@@ -81,14 +84,17 @@ void WindowContext::retract(const Window& window, KeyId key, Retraction::Cause c
   // Bounds that a retracted row took away may come back, and then go on counting.
   if (panes_ && !retracts) panes_->forget(result);
   if (interest.results != Listener::Interest::Results::None) listener.retracted({result, stamp, cause});
-  pass_on(RowKind::Delete, result, key, 0, stamp, {});
+  pass_on(RowKind::Delete, window, std::array{KeySlot{key}}, stamp, {});
 }
 
-void WindowContext::expire(const Window& window, KeyId key) {
-  const ResultId result = id(window, key);
-  if (panes_) panes_->forget(result);
-  if (interest.results != Listener::Interest::Results::None) listener.expired({result, rules.expiry(window)});
-  if (!is_append_only_) pass_on(RowKind::Seal, result, key, 0, stamp, {});
+void WindowContext::expire(const Window& window, std::span<const KeySlot> results) {
+  const bool is_heard = interest.results != Listener::Interest::Results::None;
+  for (size_t i = 0; (panes_ || is_heard) && i < results.size(); ++i) {
+    const ResultId result = id(window, results[i].key);
+    if (panes_) panes_->forget(result);
+    if (is_heard) listener.expired({result, rules.expiry(window)});
+  }
+  if (!is_append_only_) pass_on(RowKind::Seal, window, results, stamp, {});
 }
 
 void WindowContext::report_hold(const Window& window, KeyId key) const {

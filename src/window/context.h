@@ -38,7 +38,7 @@ struct WindowNode {
 struct Subscription {
   bool every_change = false;  // with batches and watermarks; otherwise only the last results are sure to come
   bool panes = false;
-  bool settling = false;  // see Block::settles
+  bool settling = false;  // see Operator::settle
   // If set, batches and watermarks may be withheld while every row is less than this far behind the
   // watermark.
   std::optional<Moment> patience;
@@ -50,7 +50,7 @@ class WindowContext {
  public:
   // Without a consumer, results go only to the listener.
   WindowContext(const WindowNode& node, PartitionId partition, Listener& events,
-                const Subscription& subscription, ResultBuffer::Consumer consumer);
+                const Subscription& subscription, ResultBuffer::Consumer* consumer);
   WindowContext(const WindowContext&) = delete;
 
   Listener& listener;
@@ -75,11 +75,17 @@ class WindowContext {
   bool shows_each_firing() const { return panes_ || interest.results == Listener::Interest::Results::Every; }
 
   // `window_firing` is the firing's number, where the rules number them by window.
+  void emit(const Window& window, std::span<const KeySlot> results, int64_t window_firing) {
+    fire(window, results, window_firing, false);
+  }
   void emit(const Window& window, KeyId key, Slot slot, int64_t window_firing = 0) {
-    fire(window, key, slot, window_firing, false);
+    emit(window, std::array{KeySlot{key, slot}}, window_firing);
   }
   // For a result that replaces nothing, and that nothing will replace or expire.
-  void emit_alone(const Window& window, KeyId key, Slot slot) { fire(window, key, slot, 0, true); }
+  void emit_alone(const Window& window, std::span<const KeySlot> results) { fire(window, results, 0, true); }
+  void emit_alone(const Window& window, KeyId key, Slot slot) {
+    emit_alone(window, std::array{KeySlot{key, slot}});
+  }
   // For a store that numbers its own panes, and knows why it sends them.
   struct SentPane {
     Pane pane;
@@ -89,8 +95,9 @@ class WindowContext {
   };
   void emit_pane(const Window& window, KeyId key, Slot slot, const SentPane& sent);
   void retract(const Window& window, KeyId key, Retraction::Cause cause);
-  void expire(const Window& window, KeyId key);
-  // Says that every result that becomes final later sorts after those that are final by now.
+  void expire(const Window& window, std::span<const KeySlot> results);
+  void expire(const Window& window, KeyId key) { expire(window, std::array{KeySlot{key}}); }
+  // See Operator::settle.
   void settle() {
     if (subscription_.settling) results_->settle();
   }
@@ -103,10 +110,10 @@ class WindowContext {
   void count_held(const Window& window, int64_t results);
 
  private:
-  void fire(const Window& window, KeyId key, Slot slot, int64_t window_firing, bool stands_alone);
+  void fire(const Window& window, std::span<const KeySlot> results, int64_t window_firing, bool stands_alone);
   Pane next_pane(const ResultId& result, int64_t window_firing, bool stands_alone);
   Firing::Cause cause_of_firing() const;
-  void pass_on(RowKind kind, const ResultId& result, KeyId key, Slot slot, Moment leaves_at,
+  void pass_on(RowKind kind, const Window& window, std::span<const KeySlot> results, Moment leaves_at,
                const Pane& pane);
 
   PartitionId partition_;

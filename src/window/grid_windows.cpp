@@ -7,6 +7,7 @@ namespace windowcli {
 
 Placement GridWindows::place(const Row& row) {
   const Placement placement = grid_.place(row, context_.watermark);
+  recent_windows_ = placement.dropped == 0 ? placement.windows : 0;
   if (context_.rules.window.empty_windows == WindowRule::EmptyWindows::Emitted) open_empty_windows(row);
   if (placement.dropped == placement.windows) return placement;
   if (windows_.empty()) check_room_for_windows(placement.windows - placement.dropped, kLeastBytesOfAWindow);
@@ -30,6 +31,35 @@ Placement GridWindows::place(const Row& row) {
   return placement;
 }
 
+size_t GridWindows::add_plain_rows(const Block& block, const KeyId* keys, size_t begin, size_t end) {
+  const Rules& rules = context_.rules;
+  const auto [from, through] = grid_.recent_times();
+  if (recent_windows_ == 0 || recent_ == windows_.end() || !takes_plain_rows_ ||
+      grid_.drops_recent_times(context_.watermark) || context_.reports_as_late(recent_->second.bounds))
+    return begin;
+  const bool judges_rows = rules.lateness.test == LatenessRule::Test::RowBehindWatermark;
+  const Moment last_late = judges_rows ? context_.watermark - rules.too_late_at({}, 0) : kBeforeAll;
+  size_t stop = begin;
+  for (; stop < end && block.kinds[stop] == RowKind::Add; ++stop) {
+    const Tick time = block.times[stop];
+    if (time < from || time > through || time <= last_late) break;
+    latest_joined_ = std::max<Moment>(latest_joined_, time);
+  }
+  if (stop == begin) return begin;
+  batch_added_ = true;
+  if (recent_windows_ > 1) context_.metrics.in_several_windows += static_cast<int64_t>(stop - begin);
+  auto position = recent_;
+  for (int64_t i = 0; i < recent_windows_; ++i, ++position) {
+    OpenWindow& window = position->second;
+    const std::span<const KeySlot> index = window.slots.index();
+    for (size_t row = 0; index.size() > 1 && row < stop - begin; ++row)
+      prefetch_memory(&index[keys[row] & (index.size() - 1)]);
+    for (size_t row = begin; row < stop; ++row)
+      context_.aggregates.add(change(window, keys[row - begin]), static_cast<uint32_t>(row));
+  }
+  return stop;
+}
+
 void GridWindows::pass(const Row& row) {
   if (context_.rules.window.empty_windows == WindowRule::EmptyWindows::Skipped) return;
   grid_.place(row, context_.watermark);  // the first row fixes the grid
@@ -46,11 +76,10 @@ GridWindows::Windows::iterator GridWindows::open(Tick start, Windows::iterator h
   return position;
 }
 
-Slot GridWindows::change(OpenWindow& window, KeyId key) {
+inline Slot GridWindows::change(OpenWindow& window, KeyId key) {
   const Slot slot = window.slots.slot_of(key, context_);
   if (slot >= is_changed_.size()) is_changed_.resize(size_t{slot} * 2 + 1);
-  if (is_changed_[slot]) return slot;
-  is_changed_[slot] = true;
+  if (std::exchange(is_changed_[slot], 1) != 0) return slot;
   if (window.changed.empty()) {
     changed_.push(&window);
     next_due_ = std::min(next_due_, context_.rules.due_at(window.bounds));
@@ -115,14 +144,17 @@ void GridWindows::emit_while_due(Moment watermark) {
 
 void GridWindows::emit(OpenWindow& window) {
   const bool is_removed = context_.rules.expired_at(window.bounds) <= removal_time_;
-  for (const auto [key, slot] : window.changed) {
-    is_changed_[slot] = false;
-    if (is_removed || (context_.retracts && context_.aggregates.is_empty(slot))) {
-      context_.retract(window.bounds, key,
-                       context_.rules.retention.keeps_results() ? Retraction::Cause::NoRowsLeft
-                                                                : Retraction::Cause::ResultsNotKept);
-    } else {
-      context_.emit(window.bounds, key, slot, window.firings);
+  for (const KeySlot& changed : window.changed) is_changed_[changed.slot] = 0;
+  if (!is_removed && !context_.retracts) {
+    context_.emit(window.bounds, window.changed, window.firings);
+  } else {
+    const Retraction::Cause cause = context_.rules.retention.keeps_results()
+                                        ? Retraction::Cause::NoRowsLeft
+                                        : Retraction::Cause::ResultsNotKept;
+    for (const auto [key, slot] : window.changed) {
+      is_removed || context_.aggregates.is_empty(slot)
+          ? context_.retract(window.bounds, key, cause)
+          : context_.emit(window.bounds, key, slot, window.firings);
     }
   }
   window.changed.clear();
@@ -135,10 +167,11 @@ void GridWindows::retire(Moment watermark) {
     OpenWindow& window = windows_.begin()->second;
     next_expiry_ = context_.rules.expired_at(window.bounds);
     if (next_expiry_ > watermark || !window.changed.empty()) return;
-    for (const KeySlots::Entry& entry : window.slots) {
-      context_.rules.retention.keeps_results()
-          ? context_.expire(window.bounds, entry.key)
-          : context_.retract(window.bounds, entry.key, Retraction::Cause::ResultsNotKept);
+    if (context_.rules.retention.keeps_results()) {
+      context_.expire(window.bounds, window.slots.entries());
+    } else {
+      for (const KeySlot& entry : window.slots)
+        context_.retract(window.bounds, entry.key, Retraction::Cause::ResultsNotKept);
     }
     context_.settle();
     window.slots.clear(context_);

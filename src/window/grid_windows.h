@@ -18,6 +18,8 @@ class GridWindows : public WindowStore {
   explicit GridWindows(WindowContext& context) : WindowStore(context), grid_(context.rules) {}
 
   Placement place(const Row& row);
+  // Those that have the same windows as the last row.
+  size_t add_plain_rows(const Block& block, const KeyId* keys, size_t begin, size_t end);
   void pass(const Row& row);
   void emit_due(Moment watermark) {
     if (watermark >= next_due_) emit_while_due(watermark);
@@ -57,9 +59,13 @@ class GridWindows : public WindowStore {
 
   GridAssigner grid_;
   Windows windows_;
-  Windows::iterator recent_ = windows_.end();
+  Windows::iterator recent_ = windows_.end();  // the first window of the last row
+  int64_t recent_windows_ = 0;                 // how many it has, if none dropped it
+  const bool takes_plain_rows_ = context_.rules.trigger.checked != TriggerRule::Checked::AtEachRow &&
+                                 context_.rules.retention.keeps_results() && !context_.rules.window.zone &&
+                                 context_.rules.window.empty_windows == WindowRule::EmptyWindows::Skipped;
   std::priority_queue<OpenWindow*, std::vector<OpenWindow*>, StartsLater> changed_;
-  std::vector<bool> is_changed_;  // by slot
+  std::vector<uint8_t> is_changed_;  // by slot
   Moment next_due_ = kNever + 1;
   Moment next_expiry_ = kNever;
 

@@ -54,7 +54,7 @@ KeySlots::Entry& KeySlots::place_of(KeyId key) {
   const size_t stride = (key * 0x9E3779B97F4A7C15U) >> 32 | 1;
   for (size_t position = key;; position += stride) {
     Entry& entry = index_[position & (index_size_ - 1)];
-    if (entry.key == key || entry.key == kNoKey) return entry;
+    if (entry.key == key || entry.key == Entry::kNoKey) return entry;
   }
 }
 

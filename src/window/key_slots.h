@@ -10,12 +10,7 @@ namespace windowcli {
 // until clear().
 class KeySlots {
  public:
-  static constexpr KeyId kNoKey = ~KeyId{0};
-
-  struct Entry {
-    KeyId key = kNoKey;
-    Slot slot = 0;
-  };
+  using Entry = KeySlot;
 
   // Where most keys are found at the first look: at `key & (size - 1)`. It lasts until a key is added.
   std::span<const Entry> index() const {
@@ -46,6 +41,7 @@ class KeySlots {
 
   bool empty() const { return entries_.empty(); }
   size_t size() const { return entries_.size(); }
+  std::span<const Entry> entries() const { return entries_; }
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
 

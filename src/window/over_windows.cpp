@@ -22,7 +22,10 @@ OverWindows::Timers::mapped_type& OverWindows::timer(Tick time, KeyId key) {
   Partition& partition = partitions_[key];
   if (!std::exchange(partition.is_open, true)) context_.keys.hold(key);
   const auto [position, is_new] = timers_.try_emplace({time, key});
-  partition.timers += static_cast<int64_t>(is_new);
+  if (is_new) {
+    ++partition.timers;
+    due_.add({time, key, 0});
+  }
   context_.metrics.note_open(std::ssize(timers_));
   return position->second;
 }
@@ -38,10 +41,14 @@ void OverWindows::postpone_cleanup(Tick time, KeyId key) {
 }
 
 void OverWindows::emit_due(Moment watermark) {
-  while (!timers_.empty() && timers_.begin()->first.first <= watermark) {
-    const auto due = timers_.extract(timers_.begin());
-    const auto [time, key] = due.key();
-    ring(time, key, due.mapped());
+  const std::vector<TimerWheel::Timer>& due = due_.take_due(watermark);
+  const auto id_at = [&](size_t i) {
+    return std::pair(static_cast<Tick>(due[i].time), static_cast<KeyId>(due[i].order));
+  };
+  for (size_t i = 0; i < due.size(); ++i) {
+    if (i + KeyTable::kLookAhead < due.size()) timers_.prefetch(id_at(i + KeyTable::kLookAhead));
+    const auto [time, key] = id_at(i);
+    ring(time, key, timers_.extract(id_at(i)).mapped());
     Partition& partition = partitions_[key];
     if (--partition.timers == 0 && !partition.moved_to) {
       partition.is_open = false;

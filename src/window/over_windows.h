@@ -1,8 +1,8 @@
 #pragma once
 
 #include <absl/container/inlined_vector.h>
-#include <map>
 
+#include "time/timer_wheel.h"
 #include "window/two_stacks.h"
 
 namespace windowcli {
@@ -28,7 +28,7 @@ class OverWindows : public WindowStore {
     TwoStacks parts;            // of a bounded one
   };
   // The slots of the rows that wait for it, in order of arrival.
-  using Timers = std::map<std::pair<Tick, KeyId>, absl::InlinedVector<Slot, 1>>;
+  using Timers = absl::flat_hash_map<std::pair<Tick, KeyId>, absl::InlinedVector<Slot, 1>>;
 
   bool is_bounded_range() const { return frame_.unit == WindowRule::Frame::Unit::Range && frame_.preceding; }
   Timers::mapped_type& timer(Tick time, KeyId key);
@@ -40,6 +40,7 @@ class OverWindows : public WindowStore {
   WindowRule::Frame frame_;
   std::vector<Partition> partitions_;  // by key
   Timers timers_;
+  TimerWheel due_;  // the same in order of time, and then of key
 };
 
 }  // namespace windowcli

@@ -1,28 +1,50 @@
 #include "window/result_buffer.h"
 
+#include "base/short_copy.h"
+
 namespace windowcli {
 
-void ResultBuffer::add(RowKind kind, const ResultId& id, ResultKey key, Moment stamp, const Pane* pane) {
-  constexpr size_t kMostRows = 512;  // which keeps the block in the first-level cache
-  if (stamp != stamp_ || block_->size() == kMostRows) flush();
+namespace {
+
+constexpr size_t kMostResultsOfABlock = 512;  // which keeps it in the first-level cache
+
+}  // namespace
+
+void ResultBuffer::add(RowKind kind, const Window& window, std::span<const KeySlot> results, Moment stamp,
+                       const Pane* pane) {
+  if (stamp != stamp_) flush();
   stamp_ = stamp;
-  Block& block = *block_;
-  if (kind == RowKind::Add || kind == RowKind::Upsert) {
-    aggregates_.finish(key.slot, *columns_, block.arena);
-  } else {
-    for (Column& column : *columns_) column.push_null();
+  const size_t most = aggregates_.gives_long_results() ? 1 : kMostResultsOfABlock;
+  while (!results.empty()) {
+    const size_t count = std::min(results.size(), most - block_->size());
+    append(kind, window, results.first(count));
+    if (pane != nullptr) block_->panes.resize(block_->size(), *pane);
+    if (block_->size() == most) pass_on();
+    results = results.subspan(count);
   }
-  block.kinds.push_back(kind);
-  block.windows.push_back(id.window);
-  block.keys.push_back(block.arena.copy(id.key));
-  block.result_keys.push_back(key);
-  if (pane != nullptr) block.panes.push_back(*pane);
-  if (aggregates_.gives_long_results()) pass_on();
 }
 
-void ResultBuffer::settle() {
-  block_->settles = true;
-  pass_on();
+void ResultBuffer::append(RowKind kind, const Window& window, std::span<const KeySlot> results) {
+  Block& block = *block_;
+  std::array<Slot, kMostResultsOfABlock> slots;  // NOLINT(*-member-init): most calls use few
+  for (size_t i = 0; i < results.size(); ++i) {
+    slots[i] = results[i].slot;
+    keys_.prefetch(results[i].key);
+  }
+  if (kind == RowKind::Add || kind == RowKind::Upsert) {
+    aggregates_.finish({slots.data(), results.size()}, *columns_, block.arena);
+  } else {
+    for (Column& column : *columns_) column.push_nulls(results.size());
+  }
+  for (const auto [key, slot] : results) {
+    const std::string_view text = keys_.text(key);
+    char* copy = block.arena.allocate(text.size());
+    copy_text(text, copy);
+    block.kinds.push_back(kind);
+    block.windows.push_back(window);
+    block.keys.emplace_back(copy, text.size());
+    block.result_keys.push_back({uint64_t{partition_} << 32 | key, slot});
+  }
 }
 
 void ResultBuffer::pass_on() {
@@ -31,18 +53,25 @@ void ResultBuffer::pass_on() {
   // A result's event time is the last tick of its window.
   for (size_t row = 0; row < block.size(); ++row)
     block.times[row] = std::max(block.windows[row].end, std::numeric_limits<Tick>::min() + 1) - 1;
-  consumer_(block_, stamp_);
+  consumer_.take_results(block_, stamp_);
 
   const bool is_kept_downstream =
       block_.use_count() > 1 || columns_.use_count() > 1 + std::ssize(block.columns);
-  if (is_kept_downstream) return start_block();
+  if (is_kept_downstream) {
+    const size_t likely_size = block.size();
+    start_block();
+    for (Column& column : *columns_) column.reserve(likely_size);
+    block_->windows.reserve(likely_size);
+    block_->keys.reserve(likely_size);
+    block_->result_keys.reserve(likely_size);
+    return;
+  }
   for (Column& column : *columns_) column.clear();
   block.kinds.clear();
   block.windows.clear();
   block.keys.clear();
   block.result_keys.clear();
   block.panes.clear();
-  block.settles = false;
   block.arena.clear();
 }
 

@@ -14,25 +14,29 @@ Window SessionWindows::bounds_of(Tick first, Tick last, int64_t line) const {
   return fits<Tick>(end) ? Window{first, static_cast<Tick>(end)} : checked_window(first, end, line);
 }
 
-absl::InlinedVector<SessionWindows::SessionId, 2> SessionWindows::neighbours(const Sessions& sessions,
-                                                                             Tick first, Tick last) const {
-  if (sessions.latest != kNoSession && first >= sessions_[sessions.latest].first) [[likely]] {
-    if (joins(sessions_[sessions.latest].last, first)) return {sessions.latest};
+absl::InlinedVector<SessionWindows::SessionId, 2> SessionWindows::neighbours(KeyId key, Tick first,
+                                                                             Tick last) const {
+  if (const SessionId latest = latest_[key]; latest != kNoSession && first >= sessions_[latest].first)
+      [[likely]] {
+    if (joins(sessions_[latest].last, first)) return {latest};
     return {};
   }
+  const Sessions& sessions = by_key_[key];
   absl::InlinedVector<SessionId, 2> found;
-  auto after = sessions.by_first.upper_bound(first);
-  if (after != sessions.by_first.begin() && joins(sessions_[std::prev(after)->second].last, first)) {
+  auto after = sessions.upper_bound(first);
+  if (after != sessions.begin() && joins(sessions_[std::prev(after)->second].last, first)) {
     found.push_back(std::prev(after)->second);
   }
-  for (; after != sessions.by_first.end() && joins(last, after->first); ++after)
-    found.push_back(after->second);
+  for (; after != sessions.end() && joins(last, after->first); ++after) found.push_back(after->second);
   return found;
 }
 
 Placement SessionWindows::place(const Row& row) {
   if (row.retracts) return retract(row);
-  if (row.key >= by_key_.size()) by_key_.resize(size_t{row.key} * 2 + 1);
+  if (row.key >= by_key_.size()) {
+    by_key_.resize(size_t{row.key} * 2 + 1);
+    latest_.resize(by_key_.size(), kNoSession);
+  }
   const Rules& rules = context_.rules;
   Tick own_last = row.time;
   if (rules.window.has_row_gaps) {
@@ -40,7 +44,7 @@ Placement SessionWindows::place(const Row& row) {
     if (gap <= 0) return {};
     own_last = checked_window(row.time, Moment{row.time} + gap, row.line()).end;
   }
-  const auto touched = neighbours(by_key_[row.key], row.time, own_last);
+  const auto touched = neighbours(row.key, row.time, own_last);
   const Tick first = touched.empty() ? row.time : std::min(row.time, sessions_[touched.front()].first);
   const Tick last = touched.empty() ? own_last : std::max(own_last, sessions_[touched.back()].last);
   const Window merged = bounds_of(first, last, row.line());
@@ -72,17 +76,27 @@ size_t SessionWindows::add_plain_rows(const Block& block, const KeyId* keys, siz
   // A row that would not be late alone is not late in a longer session.
   const Moment last_late = context_.watermark - rules.too_late_at({0, padding_}, 0);
   const Tick last_that_fits = std::numeric_limits<Tick>::max() - padding_;
+  if (last_late >= last_that_fits || reach_ < 0) return begin;
+  const auto earliest = static_cast<Tick>(std::max<Moment>(last_late + 1, std::numeric_limits<Tick>::min()));
+  const auto reach = static_cast<uint64_t>(reach_);
   const std::span<Addition> additions = context_.aggregates.room();
+  const std::span<const SessionId> latest = latest_;
+  Session* const sessions = sessions_.data();
+  const Tick* times = block.times.data();
+  const RowKind* kinds = block.kinds.data();
   size_t row = begin;
   for (end = std::min(end, begin + additions.size()); row < end; ++row) {
-    const Tick time = block.times[row];
+    const Tick time = times[row];
     const KeyId key = keys[row - begin];
-    if (block.kinds[row] != RowKind::Add || time <= last_late || time > last_that_fits ||
-        key >= by_key_.size() || by_key_[key].latest == kNoSession)
+    if (kinds[row] != RowKind::Add || time < earliest || time > last_that_fits || key >= latest.size() ||
+        latest[key] == kNoSession)
       break;
-    Session& session = sessions_[by_key_[key].latest];
-    if (time < session.first || !joins(session.last, time) || !session.is_changed) break;
-    session.last = std::max(session.last, time);
+    Session& session = sessions[latest[key]];
+    const Tick last = std::max(session.last, time);
+    if (time < session.first || static_cast<uint64_t>(last) - static_cast<uint64_t>(session.last) > reach ||
+        !session.is_changed)
+      break;
+    session.last = last;
     ++session.rows;
     additions[row - begin] = {session.slot, static_cast<uint32_t>(row)};
   }
@@ -109,8 +123,8 @@ SessionWindows::SessionId SessionWindows::create(KeyId key, Tick first, Tick las
   context_.metrics.note_open(std::ssize(sessions_) - std::ssize(free_));
 
   Sessions& sessions = by_key_[key];
-  sessions.by_first.emplace_hint(sessions.by_first.end(), first, id);
-  sessions.latest = sessions.by_first.rbegin()->second;
+  sessions.emplace_hint(sessions.end(), first, id);
+  latest_[key] = sessions.rbegin()->second;
   const Moment expiry = context_.rules.expired_at(bounds_of(session));
   if (expiry != kNever) expiring_.add({expiry, id, session.generation});
   return id;
@@ -120,15 +134,15 @@ inline void SessionWindows::set_bounds(SessionId id, Tick first, Tick last) {
   Session& session = sessions_[id];
   session.last = last;
   if (session.first == first) return;
-  auto& by_first = by_key_[session.key].by_first;
+  Sessions& by_first = by_key_[session.key];
   by_first.erase(std::exchange(session.first, first));
   by_first.emplace(first, id);
 }
 
 void SessionWindows::unlist(SessionId id) {
   Sessions& sessions = by_key_[sessions_[id].key];
-  sessions.by_first.erase(sessions_[id].first);
-  sessions.latest = sessions.by_first.empty() ? kNoSession : sessions.by_first.rbegin()->second;
+  sessions.erase(sessions_[id].first);
+  latest_[sessions_[id].key] = sessions.empty() ? kNoSession : sessions.rbegin()->second;
 }
 
 SessionWindows::SessionId SessionWindows::merge(std::span<const SessionId> parts) {
@@ -166,7 +180,7 @@ inline void SessionWindows::mark_changed(SessionId id) {
 }
 
 Placement SessionWindows::retract(const Row& row) {
-  const SessionId id = std::prev(by_key_[row.key].by_first.upper_bound(row.time))->second;
+  const SessionId id = std::prev(by_key_[row.key].upper_bound(row.time))->second;
   const Session before = sessions_[id];
   context_.aggregates.retract(before.slot, row.index);
   --sessions_[id].rows;

@@ -45,10 +45,7 @@ class SessionWindows : public WindowStore {
     std::vector<Window> emitted;  // the results in the table that its next one replaces
   };
 
-  struct Sessions {
-    absl::btree_map<Tick, SessionId> by_first;
-    SessionId latest = kNoSession;
-  };
+  using Sessions = absl::btree_map<Tick, SessionId>;  // of one key, by their first times
 
   // An expired session whose result a row at the same watermark can still replace.
   struct Lingering {
@@ -60,7 +57,7 @@ class SessionWindows : public WindowStore {
   Window bounds_of(Tick first, Tick last, int64_t line) const;
   Window bounds_of(const Session& session) const { return {session.first, session.last + padding_}; }
   // In order of time.
-  absl::InlinedVector<SessionId, 2> neighbours(const Sessions& sessions, Tick first, Tick last) const;
+  absl::InlinedVector<SessionId, 2> neighbours(KeyId key, Tick first, Tick last) const;
 
   void report_merge(std::span<const SessionId> parts, const Window& merged, KeyId key) const;
   SessionId create(KeyId key, Tick first, Tick last);
@@ -84,6 +81,7 @@ class SessionWindows : public WindowStore {
   LargeVector<Session> sessions_;
   std::vector<SessionId> free_;
   std::vector<Sessions> by_key_;
+  std::vector<SessionId> latest_;  // by key; apart, since most rows need nothing else
   // A timer's order is a session's id, and its subject the generation. A session's end only grows while there
   // is a watermark, so a timer that rings early is simply set again.
   TimerWheel due_;

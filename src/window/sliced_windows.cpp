@@ -152,15 +152,8 @@ size_t SlicedWindows::close(const Window& window, bool emits) {
   const KeySlots& slots = assemble(window.start);
   const size_t results = slots.size();
   if (values_) share_values(window.start);
-  if (emits && values_) {
-    values_->emit(window, slots);
-    context_.settle();
-  } else if (emits) {
-    for (const KeySlots::Entry& entry : slots) {
-      if (slots.end() - &entry > KeyTable::kLookAhead)
-        context_.keys.prefetch((&entry)[KeyTable::kLookAhead].key);
-      context_.emit_alone(window, entry.key, entry.slot);
-    }
+  if (emits) {
+    values_ ? values_->emit(window, slots) : context_.emit_alone(window, slots.entries());
     context_.settle();
   }
   assembled_.clear(context_);

@@ -76,7 +76,7 @@ TriggeredWindows::Id TriggeredWindows::create(const Window& bounds, const Row& r
   }
   const Id id = free_.back();
   free_.pop_back();
-  windows_[id] = {bounds, row.key, context_.aggregates.allocate(), windows_[id].generation, row.line()};
+  windows_[id] = {bounds, row.key, context_.aggregates.allocate(), {}, windows_[id].generation, row.line()};
   context_.keys.hold(row.key);
   return id;
 }
@@ -195,6 +195,7 @@ void TriggeredWindows::wake() {
   if (context_.stamp == kEndOfInput) return;
   for (const Id id : woken_) {
     if (!has_expired(windows_[id])) continue;
+    emit_put_off_pane(id);
     context_.expire(windows_[id].bounds, windows_[id].key);
     destroy(id);
   }
@@ -232,6 +233,11 @@ void TriggeredWindows::send(Id id, Firing::Cause cause, const TriggerCondition* 
   const bool has_new_rows = std::exchange(window.has_unsent, false);
   if (!has_new_rows && timing != Timing::OnTime) return;
   history.is_past_early = timing != Timing::Early;
+  if (puts_off_panes_) {
+    if (!window.sent) window.sent = context_.aggregates.allocate();
+    context_.aggregates.merge(*window.sent, window.slot);
+    return context_.aggregates.release(std::exchange(window.slot, context_.aggregates.allocate()));
+  }
 
   for (const Window& old : window.emitted) {
     if (old != window.bounds) context_.retract(old, window.key, Retraction::Cause::SessionChanged);
@@ -244,6 +250,13 @@ void TriggeredWindows::send(Id id, Firing::Cause cause, const TriggerCondition* 
   } else if (merges_) {
     window.emitted.assign(1, window.bounds);
   }
+}
+
+void TriggeredWindows::emit_put_off_pane(Id id) {
+  Open& window = windows_[id];
+  if (!window.sent) return;
+  context_.emit(window.bounds, window.key, *window.sent);
+  context_.aggregates.release(*std::exchange(window.sent, std::nullopt));
 }
 
 void TriggeredWindows::release_hold(Id id) {
@@ -268,6 +281,7 @@ void TriggeredWindows::finish(Moment /*last_watermark*/) {
         {1, window.bounds, fires_at_end ? rules.completion(window.bounds) : rules.expiry(window.bounds)});
   }
   if (rules.retention.flushes()) move_watermark(kNever);
+  for (Id id = 0; id < windows_.size(); ++id) emit_put_off_pane(id);
 }
 
 }  // namespace windowcli

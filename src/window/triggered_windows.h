@@ -46,7 +46,8 @@ class TriggeredWindows : public WindowStore {
     Window bounds;
     KeyId key = 0;
     Slot slot = 0;
-    uint32_t generation = 0;  // tells the timers that were set for other bounds, or for an earlier window
+    std::optional<Slot> sent;  // where panes are put off: the rows of the last, which `slot` then lacks
+    uint32_t generation = 0;   // tells the timers that were set for other bounds, or for an earlier window
     int64_t first_line = 0;
     int64_t rows = 0;    // 0 once it is freed
     int64_t unseen = 0;  // of those, the rows of this batch, which its trigger has yet to see
@@ -83,6 +84,7 @@ class TriggeredWindows : public WindowStore {
   void try_trigger(Id id);
   void send_last_pane(Id id);
   void send(Id id, Firing::Cause cause, const TriggerCondition* met);
+  void emit_put_off_pane(Id id);
   void release_hold(Id id);
   void raise_output_watermark();
 
@@ -101,6 +103,9 @@ class TriggeredWindows : public WindowStore {
   const TriggerTree& tree_ = *context_.rules.trigger.tree;
   const bool merges_ = context_.rules.window.shape == WindowRule::Shape::Session;
   const bool tells_why_ = context_.interest.results != Listener::Interest::Results::None;
+  // To list all rows again in each pane would take quadratic time, where only the last pane is wanted.
+  const bool puts_off_panes_ = !context_.emits_every_result && !tells_why_ && !merges_ &&
+                               !context_.rules.trigger.discards() && context_.aggregates.gives_long_results();
   std::optional<GridAssigner> grid_;
 
   std::vector<Open> windows_;

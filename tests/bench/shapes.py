@@ -163,6 +163,11 @@ class Run:
     def name(self) -> str:
         return f"{self.job}, {self.shape}, {self.view}"
 
+    @property
+    def has_quadratic_output(self) -> bool:
+        """Each row lists its whole frame, or has a column for each name. At full size that would never end."""
+        return self.view == "records" and (self.job.startswith("sql-over") or self.shape == "sparse-json")
+
 
 def all_runs() -> Iterator[Run]:
     jobs = {name: f"{{input}} --key key --agg 'sum(value)' {flags}" for name, flags in WINDOWS.items()}
@@ -247,6 +252,7 @@ class Bench:
 
     def judge(self, run: Run, n: int) -> tuple[str, str] | None:
         """The row of the table, and its mark. None if the command does not take this kind of job."""
+        n = n // 30 if run.has_quadratic_output else n
         for _ in range(3):  # a busy machine can make one run slow
             small = self.measure(run, n)
             if small.is_refusal and run.view not in VIEWS:
