@@ -67,6 +67,23 @@ TEST_CASE("JSON with many fields gives the rows that the same table gives as CSV
   }
 }
 
+TEST_CASE("a Spark script gives the fields of JSON the same types, however many there are") {
+  const Sandbox box;
+  box.write("job.sql",
+            "SELECT m.whole + 1, m.digits, CAST(m.mixed AS STRING), m.list[0] FROM t");
+  const auto result_with = [&](int more_fields) {
+    std::string json = R"({"m":{"whole":1,"digits":"02","mixed":3,"list":["a"]}})"
+                       "\n"
+                       R"({"m":{"mixed":0.5}})"
+                       "\n";
+    for (int field = 0; field < more_fields; ++field) json += fmt::format("{{\"m\":{{\"u{}\":1}}}}\n", field);
+    box.write("t.jsonl", json);
+    return box.shell("windowcli replay t.jsonl --engine spark --sql job.sql --format csv -q | tail -1");
+  };
+  CHECK(result_with(0).out == "2,02,3.0,a\n");
+  CHECK(result_with(100) == result_with(0));
+}
+
 #ifndef WINDOWCLI_SANITIZED  // sanitizers reserve far more than any cap
 TEST_CASE("memory follows the open windows") {
   const Sandbox box;

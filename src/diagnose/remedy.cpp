@@ -82,6 +82,7 @@ Placeholders spellings_of(const Job& job, Moment value, const TimeScale& scale) 
       {"joda", std::string(unit.joda)},
       {"seconds", contains(plain, '.') ? plain : plain + ".0"},
       {"interval", interval_text(static_cast<int64_t>(millis))},
+      {"spark interval", spark_interval_text(static_cast<int64_t>(millis))},
       {"python", scale.is_date_time ? fmt::format("datetime.timedelta({}={})", unit.word, count) : plain},
       {"windows", job.has(Setting::Between)          ? "JoinWindows.ofTimeDifferenceAndGrace(difference"
                   : job.has(Setting::Session)        ? "SessionWindows.ofInactivityGapAndGrace(gap"
@@ -93,7 +94,7 @@ std::string in_engine(const Job& job, Setting setting, Moment value, const TimeS
   const Engine& engine = *job.engine;
   if (setting == Setting::Lag && job.query && job.source().watermark &&
       job.source().watermark->column.location.is_in_spark_script()) {
-    return fill_template("In spark:\nWATERMARK {{time}} DELAY OF INTERVAL {{count}} {{unit}}",
+    return fill_template("In spark:\nWATERMARK {{time}} DELAY OF {{spark interval}}",
                          spellings_of(job, value, scale));
   }
   for (const EngineSpelling& spelling : kEngineSpellings) {

@@ -19,7 +19,7 @@ void ColumnUse::add(const Node& parent) {
       is_one_of(name, {"like", "ilike", "rlike", "||", "concat", "concat_ws", "string", "length", "upper",
                        "lower", "substring", "substr", "startswith", "endswith", "contains", "replace",
                        "split", "regexp_extract", "regexp_replace"});
-  is_ordered |= orders;
+  is_ordered |= orders && !has_argument(Node::Form::Number);
   if (is_cast ? parent.type.is_number()
               : computes || ((orders || matches || chooses) && has_argument(Node::Form::Number))) {
     as_number = true;

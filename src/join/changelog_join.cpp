@@ -58,7 +58,7 @@ class GatedJoin final : public ChangelogJoin {
 
   void finish(bool flushes) override {
     for (Gate& gate : gates_) {
-      for (; JoinRow* row = gate.held.oldest(); gate.held.pop()) {
+      for (JoinRow* row : gate.held.take_due(kNever)) {
         if (due_at(*row) < context_.metrics.next_deadline)
           context_.metrics.clock = {gate.latest_arrived, JoinClock::Of::OwnSide, row->side};
         context_.count_waiting(due_at(*row));
@@ -71,7 +71,7 @@ class GatedJoin final : public ChangelogJoin {
  private:
   struct Gate {
     std::vector<JoinRow*> arrived, released;  // in this batch
-    EvictionQueue held, admitted;
+    RowTimers held, admitted;
     Moment latest_arrived = kBeforeAll;
   };
 
@@ -83,7 +83,7 @@ class GatedJoin final : public ChangelogJoin {
     if (gate.arrived.empty()) return;
     const Moment before = gate.latest_arrived;
     for (JoinRow* row : gate.arrived) {
-      gate.held.push(*row);
+      gate.held.set(*row, due_at(*row));
       gate.latest_arrived = std::max<Moment>(gate.latest_arrived, row->time);
     }
     const JoinClock clock{rule_.delay_sees_own_batch ? gate.latest_arrived : before, JoinClock::Of::OwnSide,
@@ -93,8 +93,7 @@ class GatedJoin final : public ChangelogJoin {
         context_.report(What::Held, *row, {Cause::None, clock, due_at(*row), context_.stamp});
     }
     gate.arrived.clear();
-    for (; gate.held.oldest() != nullptr && due_at(*gate.held.oldest()) <= clock.value; gate.held.pop())
-      gate.released.push_back(gate.held.oldest());
+    for (JoinRow* row : gate.held.take_due(clock.value)) gate.released.push_back(row);
   }
 
   // The clocks move last, so a batch makes none of its own rows late, and forgets none of them.
@@ -104,7 +103,7 @@ class GatedJoin final : public ChangelogJoin {
       for (JoinRow* row : gates_[side].released) {
         if (context_.drops(*row)) continue;
         ChangelogJoin::add(*row);
-        if (rule_.cutoff) gates_[side].admitted.push(*row);
+        if (rule_.cutoff) gates_[side].admitted.set(*row, rule_.evicted_at(*row));
         if (!latest[side] || row->time > latest[side]->value)
           latest[side] = {row->time, JoinClock::Of::OwnSide, side, {row->line, row->time}};
       }
@@ -120,13 +119,10 @@ class GatedJoin final : public ChangelogJoin {
   }
 
   void forget_expired_rows(Side side) {
-    EvictionQueue& rows = gates_[side].admitted;
-    while (rows.oldest() != nullptr && rule_.evicted_at(*rows.oldest()) <= context_.clocks[side].value) {
-      JoinRow& row = *rows.oldest();
-      rows.pop();
-      context_.evict(row, Cause::DeadlineReached, rule_.evicted_at(row));
-      if (!rule_.retention.keeps_results()) retract_results(row, Cause::DeadlineReached);
-      context_.release(row);
+    for (JoinRow* row : gates_[side].admitted.take_due(context_.clocks[side].value)) {
+      context_.evict(*row, Cause::DeadlineReached, rule_.evicted_at(*row));
+      if (!rule_.retention.keeps_results()) retract_results(*row, Cause::DeadlineReached);
+      context_.release(*row);
     }
   }
 

@@ -2,10 +2,10 @@
 
 #include <deque>
 #include <functional>
-#include <queue>
 
 #include "join/audit.h"
 #include "join/stored_rows.h"
+#include "time/timer_wheel.h"
 
 namespace windowcli {
 
@@ -140,25 +140,21 @@ class JoinContext {
   std::array<int64_t, 2> last_dropped_line_ = {};
 };
 
-// The stored rows of one side, from the oldest.
-class EvictionQueue {
+// Rows that each wait for a clock to reach some time.
+class RowTimers {
  public:
-  void push(JoinRow& row) { rows_.push({row.position, row.arrival, &row}); }
-  JoinRow* oldest() const { return rows_.empty() ? nullptr : rows_.top().row; }
-  void pop() { rows_.pop(); }
+  void set(JoinRow& row, Moment time) { wheel_.add({time, row.arrival, std::bit_cast<uint64_t>(&row)}); }
+  // Removes those that are due, in order of that time and then of arrival. They last until the next call.
+  const std::vector<JoinRow*>& take_due(Moment clock) {
+    due_.clear();
+    for (const TimerWheel::Timer& timer : wheel_.take_due(clock))
+      due_.push_back(std::bit_cast<JoinRow*>(timer.subject));
+    return due_;
+  }
 
  private:
-  struct Entry {
-    Tick position;
-    uint64_t arrival;
-    JoinRow* row;
-
-    bool operator<(const Entry& other) const {
-      return position != other.position ? position > other.position : arrival > other.arrival;
-    }
-  };
-
-  std::priority_queue<Entry> rows_;
+  TimerWheel wheel_;
+  std::vector<JoinRow*> due_;
 };
 
 // Decides what becomes of each row. There is one for each of JoinRule::Eviction.

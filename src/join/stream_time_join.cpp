@@ -38,7 +38,7 @@ class StreamTimeJoin final : public JoinStore {
       return context_.release(row);
     }
     context_.store(row);
-    stored_[row.side].push(row);
+    evictions_[row.side].set(row, rule_.evicted_at(row));
   }
 
   void finish(bool flushes) override {
@@ -72,12 +72,9 @@ class StreamTimeJoin final : public JoinStore {
   }
 
   void evict_expired_rows(Side side) {
-    EvictionQueue& rows = stored_[side];
-    while (rows.oldest() != nullptr && rule_.evicted_at(*rows.oldest()) <= context_.clocks[side].value) {
-      JoinRow& row = *rows.oldest();
-      rows.pop();
-      context_.evict(row, Cause::DeadlineReached, rule_.evicted_at(row));
-      context_.release(row);
+    for (JoinRow* row : evictions_[side].take_due(context_.clocks[side].value)) {
+      context_.evict(*row, Cause::DeadlineReached, rule_.evicted_at(*row));
+      context_.release(*row);
     }
   }
 
@@ -109,7 +106,7 @@ class StreamTimeJoin final : public JoinStore {
 
   JoinClock stream_time_{.of = JoinClock::Of::BothSides};
   Moment mark_ = kNever;  // no sweep begins until a row of this time would be due
-  std::array<EvictionQueue, 2> stored_;
+  std::array<RowTimers, 2> evictions_;
   std::array<Waiting, 2> waiting_;
 };
 

@@ -1,5 +1,4 @@
 #include "join/context.h"
-#include "time/timer_wheel.h"
 
 namespace windowcli {
 namespace {
@@ -16,7 +15,7 @@ class WatermarkJoin final : public JoinStore {
       for (const auto [itself, partner] : context_.partners_of(row)) context_.pair(row, *partner);
     }
     context_.store(row);
-    evictions_[row.side].add({rule_.evicted_at(row), row.arrival, std::bit_cast<uint64_t>(&row)});
+    evictions_[row.side].set(row, rule_.evicted_at(row));
   }
 
   void advance() override { close_due(watermark(), Cause::DeadlineReached); }
@@ -35,12 +34,7 @@ class WatermarkJoin final : public JoinStore {
  private:
   // Left rows go first, while their partners are still stored.
   void close_due(Moment reached, Cause cause) {
-    for (const Side side : kSides) {
-      due_.clear();
-      for (const TimerWheel::Timer& timer : evictions_[side].take_due(reached))
-        due_.push_back(std::bit_cast<JoinRow*>(timer.subject));
-      close_all(due_, side, cause);
-    }
+    for (const Side side : kSides) close_all(evictions_[side].take_due(reached), side, cause);
   }
 
   void close_all(std::span<JoinRow* const> rows, Side side, Cause cause) {
@@ -66,8 +60,7 @@ class WatermarkJoin final : public JoinStore {
     context_.release(row);
   }
 
-  std::array<TimerWheel, 2> evictions_;
-  std::vector<JoinRow*> due_;
+  std::array<RowTimers, 2> evictions_;
 };
 
 }  // namespace

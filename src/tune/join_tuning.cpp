@@ -1,9 +1,9 @@
 #include "tune/join_tuning.h"
 
 #include <map>
-#include <numeric>
 #include <set>
 
+#include "tune/least_value.h"
 #include "tune/safe_wait.h"
 
 namespace windowcli {
@@ -127,7 +127,8 @@ class JoinTuner {
         shown.insert(static_cast<Tick>(value));
     }
     if (const std::optional<Tick> enough = find_enough()) {
-      const Tick exact = tuning_.recommended.emplace(bisect_below(*enough));
+      const Tick exact =
+          tuning_.recommended.emplace(least_enough(*enough, [this](Tick value) { return is_enough(value); }));
       shown.insert({std::max<Tick>(exact - 1, 0), exact, tuning_.safe.emplace(choose_safe(exact)).value});
     }
     for (const Tick value : shown) tuning_.trials.push_back(trial_at(value));
@@ -164,21 +165,6 @@ class JoinTuner {
       more = run_at(value).more_to_leave(tuning_.allowed);
     }
     return value;
-  }
-
-  // The shortfalls are exact or nearly so, so it steps down from there, further each time.
-  Tick bisect_below(Tick enough) {
-    constexpr int kGrowth = 16;
-    Tick too_little = 0;
-    for (Moment step = 1; step < enough - too_little; step *= kGrowth) {
-      const auto lower = static_cast<Tick>(enough - step);
-      (is_enough(lower) ? enough : too_little) = lower;
-    }
-    while (too_little + 1 < enough) {
-      const Tick middle = std::midpoint(too_little, enough);
-      (is_enough(middle) ? enough : too_little) = middle;
-    }
-    return enough;
   }
 
   SafeValue choose_safe(Tick exact) {

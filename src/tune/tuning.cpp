@@ -1,10 +1,10 @@
 #include "tune/tuning.h"
 
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "base/pipeline.h"
+#include "tune/least_value.h"
 #include "tune/rescue_search.h"
 
 namespace windowcli {
@@ -117,7 +117,7 @@ class Tuner {
     for (const auto& [value, trial] : trials_) tuning_.trials.push_back(trial);
     if (job_.shape == WindowRule::Shape::Session || job_.shape == WindowRule::Shape::TimeDifference)
       tuning_.open_heading = job_.partitioning() == Partitioning::RunApart ? "open per partition" : "open";
-    if (job_.shape == WindowRule::Shape::Over) tuning_.open_heading = "timers";
+    if (job_.shape == WindowRule::Shape::Over) tuning_.open_heading = "rows waiting";
     if (job_.query && job_.source().watermark) tuning_.watermarks = {*job_.source().watermark};
     tuning_.has_partitions = job_.partitioning() != Partitioning::ShareOne;
     tuning_.waits_a_batch = rules_at(0).watermark.moves == WatermarkStrategy::Moves::AfterNextBatch;
@@ -207,11 +207,10 @@ class Tuner {
 
   // Where a row can be behind the watermark and still be on time for its key.
   Tick bisect_below(Tick enough) const {
-    for (Tick too_little = 0; too_little + 1 < enough;) {
-      Trial trial{std::midpoint(too_little, enough)};
-      (replay(trial).dropped <= tuning_.allowed ? enough : too_little) = trial.value;
-    }
-    return enough;
+    return least_enough(enough, [this](Tick value) {
+      Trial trial{value};
+      return replay(trial).dropped <= tuning_.allowed;
+    });
   }
 
   Rules rules_at(Tick value) const {
@@ -226,6 +225,12 @@ class Tuner {
   Metrics replay(Trial& trial, Listener* listener = nullptr) const {
     Rules rules = rules_at(trial.value);
     RevisionCounter counter(rules, listener);
+    // A trigger changes no verdict.
+    if (counter.interest().results == Listener::Interest::Results::None &&
+        rules.window.shape != WindowRule::Shape::Global) {
+      rules.trigger.tree.reset();
+      rules.trigger.panes = TriggerRule::Panes::Accumulating;
+    }
     const Metrics metrics = recording_.replay(rules, counter);
 
     rules.window.zone.reset();  // so that the window below ends at 0

@@ -1,6 +1,20 @@
 #include "window/over_windows.h"
 
 namespace windowcli {
+namespace {
+
+KeyId key_of_timer(const TimerWheel::Timer& timer) { return static_cast<KeyId>(timer.order >> 32); }
+
+// Removes the first timer, and those that have its time and key.
+std::span<const TimerWheel::Timer> take_peers(std::span<const TimerWheel::Timer>& timers) {
+  size_t count = 1;
+  while (count < timers.size() && timers[count].time == timers[0].time &&
+         key_of_timer(timers[count]) == key_of_timer(timers[0]))
+    ++count;
+  return std::exchange(timers, timers.subspan(count)).first(count);
+}
+
+}  // namespace
 
 Placement OverWindows::place(const Row& row) {
   const Window bounds = checked_window(row.time, Moment{row.time} + 1, row.line());
@@ -10,24 +24,19 @@ Placement OverWindows::place(const Row& row) {
                            : context_.watermark >= context_.rules.too_late_at(bounds, row.time);
   if (is_late) return {bounds, 1, 1};
 
-  auto& slots = timer(row.time, row.key);
-  if (slots.empty() || frame_.unit == WindowRule::Frame::Unit::Rows)
-    slots.push_back(context_.aggregates.allocate());
-  context_.aggregates.add(slots.back(), row.index);
+  const Slot slot = context_.aggregates.allocate();
+  context_.aggregates.add(slot, row.index);
+  set_timer(row.time, row.key, slot);
+  context_.metrics.note_open(++rows_waiting_);
   if (is_bounded_range()) postpone_cleanup(row.time, row.key);
   return {bounds, 1};
 }
 
-OverWindows::Timers::mapped_type& OverWindows::timer(Tick time, KeyId key) {
+void OverWindows::set_timer(Tick time, KeyId key, uint64_t subject) {
   Partition& partition = partitions_[key];
   if (!std::exchange(partition.is_open, true)) context_.keys.hold(key);
-  const auto [position, is_new] = timers_.try_emplace({time, key});
-  if (is_new) {
-    ++partition.timers;
-    due_.add({time, key, 0});
-  }
-  context_.metrics.note_open(std::ssize(timers_));
-  return position->second;
+  ++partition.timers;
+  timers_.add({time, uint64_t{key} << 32 | partition.arrivals++, subject});
 }
 
 // Flink sets it half a range later than it must, so that it need not move with every row.
@@ -37,31 +46,38 @@ void OverWindows::postpone_cleanup(Tick time, KeyId key) {
   if (cleanup && *cleanup >= earliest) return;
   cleanup =
       static_cast<Tick>(std::min<Moment>(earliest + *frame_.preceding / 2, std::numeric_limits<Tick>::max()));
-  timer(*cleanup, key);
+  set_timer(*cleanup, key, kCleanup);
 }
 
 void OverWindows::emit_due(Moment watermark) {
-  const std::vector<TimerWheel::Timer>& due = due_.take_due(watermark);
-  const auto id_at = [&](size_t i) {
-    return std::pair(static_cast<Tick>(due[i].time), static_cast<KeyId>(due[i].order));
-  };
-  for (size_t i = 0; i < due.size(); ++i) {
-    if (i + KeyTable::kLookAhead < due.size()) timers_.prefetch(id_at(i + KeyTable::kLookAhead));
-    const auto [time, key] = id_at(i);
-    ring(time, key, timers_.extract(id_at(i)).mapped());
-    Partition& partition = partitions_[key];
-    if (--partition.timers == 0 && !partition.moved_to) {
-      partition.is_open = false;
-      context_.keys.release(key);
-    }
-  }
+  for (Peers due = timers_.take_due(watermark); !due.empty();) ring(take_peers(due));
 }
 
-void OverWindows::ring(Tick time, KeyId key, const Timers::mapped_type& slots) {
+void OverWindows::ring(Peers peers) {
+  const auto time = static_cast<Tick>(peers[0].time);
+  const KeyId key = key_of_timer(peers[0]);
   Partition& partition = partitions_[key];
-  if (partition.cleanup == time) return forget(partition);
+  std::optional<Slot> range;
+  for (const TimerWheel::Timer& timer : peers) {
+    if (timer.subject == kCleanup) continue;
+    --rows_waiting_;
+    const auto slot = static_cast<Slot>(timer.subject);
+    if (frame_.unit == WindowRule::Frame::Unit::Rows) {
+      join_and_emit(time, key, slot);
+    } else if (range) {
+      context_.aggregates.merge(*range, slot);
+      context_.aggregates.release(slot);
+    } else {
+      range = slot;
+    }
+  }
+  if (range) join_and_emit(time, key, *range);
   partition.moved_to = time;
-  for (const Slot slot : slots) join_and_emit(time, key, slot);
+  if (partition.cleanup == time) forget(partition);
+  if ((partition.timers -= std::ssize(peers)) == 0 && !partition.moved_to) {
+    partition.is_open = false;
+    context_.keys.release(key);
+  }
 }
 
 void OverWindows::join_and_emit(Tick time, KeyId key, Slot slot) {
@@ -91,10 +107,16 @@ void OverWindows::forget(Partition& partition) {
 }
 
 void OverWindows::finish(Moment /*last_watermark*/) {
-  for (const auto& [due, slots] : timers_) {
-    if (!slots.empty()) context_.count_held({due.first, due.first + 1}, std::ssize(slots));
+  const Peers all = timers_.take_due(kNever);
+  for (Peers rest = all; !rest.empty();) {
+    const Peers peers = take_peers(rest);
+    const auto time = static_cast<Tick>(peers[0].time);
+    const int64_t rows = std::count_if(
+        peers.begin(), peers.end(), [](const TimerWheel::Timer& timer) { return timer.subject != kCleanup; });
+    if (rows > 0)
+      context_.count_held({time, time + 1}, frame_.unit == WindowRule::Frame::Unit::Rows ? rows : 1);
   }
-  if (context_.rules.retention.flushes()) emit_due(kNever);
+  for (Peers rest = all; context_.rules.retention.flushes() && !rest.empty();) ring(take_peers(rest));
 }
 
 }  // namespace windowcli

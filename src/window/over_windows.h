@@ -1,7 +1,5 @@
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
 #include "time/timer_wheel.h"
 #include "window/two_stacks.h"
 
@@ -23,24 +21,26 @@ class OverWindows : public WindowStore {
     std::optional<Tick> moved_to;  // the time of its last timer
     std::optional<Tick> cleanup;   // when a bounded RANGE is forgotten
     int64_t timers = 0;
+    uint32_t arrivals = 0;
     int64_t rows = 0;
     std::optional<Slot> total;  // of an unbounded frame
     TwoStacks parts;            // of a bounded one
   };
-  // The slots of the rows that wait for it, in order of arrival.
-  using Timers = absl::flat_hash_map<std::pair<Tick, KeyId>, absl::InlinedVector<Slot, 1>>;
+  // Those of one time and key, in order of arrival. A timer's subject is its row's slot, or kCleanup.
+  using Peers = std::span<const TimerWheel::Timer>;
+  static constexpr uint64_t kCleanup = ~uint64_t{0};
 
   bool is_bounded_range() const { return frame_.unit == WindowRule::Frame::Unit::Range && frame_.preceding; }
-  Timers::mapped_type& timer(Tick time, KeyId key);
+  void set_timer(Tick time, KeyId key, uint64_t subject);
   void postpone_cleanup(Tick time, KeyId key);
-  void ring(Tick time, KeyId key, const Timers::mapped_type& slots);
+  void ring(Peers peers);
   void join_and_emit(Tick time, KeyId key, Slot slot);
   void forget(Partition& partition);
 
   WindowRule::Frame frame_;
   std::vector<Partition> partitions_;  // by key
-  Timers timers_;
-  TimerWheel due_;  // the same in order of time, and then of key
+  TimerWheel timers_;
+  int64_t rows_waiting_ = 0;
 };
 
 }  // namespace windowcli

@@ -1,6 +1,7 @@
 """Runs every command on each kind of job and on awkward inputs, at n and 10n rows, under a cap on memory.
 
 It prints how CPU time and memory grow, and marks what grows over 15 times, unless the output does too.
+What is over is measured again from 5n rows: a job's state outgrows the processor's cache only once.
 Each WORD must be in a run's name, as in `median stream`; the default is all runs. Exits 1 if any is marked.
 """
 
@@ -18,7 +19,7 @@ from shutil import rmtree
 
 MOST_GROWTH = 15
 CAP_KIB = 3_000_000
-CAP_SECONDS = 20
+CAP_SECONDS = 60
 
 Row = tuple[int, int, int]  # event time, key and processing time
 ROWS: dict[str, Callable[[int, int, random.Random], Row]] = {
@@ -206,6 +207,36 @@ class Cost:
     is_refusal: bool
 
 
+@dataclass(frozen=True)
+class Growth:
+    small: Cost
+    large: Cost
+
+    @property
+    def time(self) -> float:
+        return self.large.seconds / self.small.seconds
+
+    @property
+    def memory(self) -> float:
+        return self.large.mib / self.small.mib
+
+    @property
+    def output(self) -> float:
+        return self.large.output / max(self.small.output, 1)
+
+    @property
+    def is_too_steep(self) -> bool:
+        return not self.large.failure and max(self.time, self.memory) > MOST_GROWTH >= self.output
+
+    @property
+    def remark(self) -> str:
+        """In bold if it is a mark."""
+        if self.large.failure or self.is_too_steep:
+            return f"**{self.large.failure or 'too steep'}**"
+        is_over = max(self.time, self.memory) > MOST_GROWTH
+        return f"the output grows {self.output:.0f} times" if is_over else ""
+
+
 def seconds_of_children() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -250,26 +281,27 @@ class Bench:
         is_refusal = done.returncode == 2 and "out of memory" not in failure
         return Cost(seconds, kib / 1024, output, failure, is_refusal)
 
-    def judge(self, run: Run, n: int) -> tuple[str, str] | None:
-        """The row of the table, and its mark. None if the command does not take this kind of job."""
-        n = n // 30 if run.has_quadratic_output else n
+    def judge(self, run: Run, n: int) -> Growth | None:
+        """None if the command does not take this kind of job."""
         for _ in range(3):  # a busy machine can make one run slow
             small = self.measure(run, n)
             if small.is_refusal and run.view not in VIEWS:
                 return None
-            if small.failure:
-                return "| | | |", f"**{small.failure}**"
-            large = self.measure(run, 10 * n)
-            time, memory = large.seconds / small.seconds, large.mib / small.mib
-            output = large.output / max(small.output, 1)
-            if time <= MOST_GROWTH or time > 3 * MOST_GROWTH or large.failure or output > MOST_GROWTH:
+            growth = Growth(small, small if small.failure else self.measure(run, 10 * n))
+            if not growth.is_too_steep or growth.time > 3 * MOST_GROWTH:
                 break
-        row = f"{large.seconds:.2f} | {time:.1f} | {large.mib:.0f} | {memory:.1f} |"
-        if max(time, memory) <= MOST_GROWTH and not large.failure:
-            return row, ""
-        if output > MOST_GROWTH:
-            return row, f"the output grows {'at least ' if large.failure else ''}{output:.0f} times"
-        return row, f"**{large.failure or 'too steep'}**"
+        return growth
+
+    def line_of(self, run: Run, n: int) -> str | None:
+        growth = self.judge(run, n // 30 if run.has_quadratic_output else n)
+        if growth is None:
+            return None
+        remark = growth.remark
+        if growth.is_too_steep and (later := self.judge(run, 5 * n)):
+            remark = f"from 5n rows, {later.time:.1f} and {later.memory:.1f} times {later.remark}"
+        large = growth.large
+        figures = f"{large.seconds:.2f} | {growth.time:.1f} | {large.mib:.0f} | {growth.memory:.1f}"
+        return f"| {run.name} | {figures} | {remark} |"
 
 
 def main() -> int:
@@ -292,9 +324,9 @@ def main() -> int:
     )
     marks = []
     for run in runs:
-        if verdict := bench.judge(run, arguments.rows):
-            print(f"| {run.name} | {verdict[0]} {verdict[1]} |", flush=True)
-            marks.append(verdict[1].startswith("**"))
+        if line := bench.line_of(run, arguments.rows):
+            print(line, flush=True)
+            marks.append("**" in line)
     print(f"\n{len(marks)} measured, {sum(marks)} marked; {len(runs) - len(marks)} that do not apply.")
     return 1 if any(marks) else 0
 
