@@ -34,7 +34,13 @@ set(CMAKE_CXX_EXTENSIONS ON) # the standard library knows 128-bit integers only 
 
 # Fused multiply-add would change the last digit of a result from one machine to the next, and arm64's
 # unsigned char the order of some text.
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fsigned-char)
+add_compile_options(-ffp-contract=off -fsigned-char -pipe)
+# Warnings, and fmt's check of each format string, are for those who change the code. They slow the build by a tenth.
+if(WINDOWCLI_WERROR OR WINDOWCLI_UNIT_PER_FOLDER OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+else()
+  add_compile_definitions(FMT_CONSTEVAL=)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ sees these in the code of std::string and of Abseil.
   add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized -Wno-psabi)

@@ -1,14 +1,10 @@
 include(dependencies.cmake)
-
-# How hard each file is optimised in a release build. With everything at -O3 the build takes twice as long.
-set(hot_flags -O2 -ftree-vectorize) # runs for every row or result of a usual job
-set(warm_flags -O1)                 # runs for every row of some jobs
-set(cold_flags -Og)                 # the rest
+include(build_speed.cmake)
 
 # Files are compiled together in units, so that each header is parsed and each template instantiated once for
 # many files. A private name must therefore be unique in all of src.
 #
-# By default a few large units hold all the folders, which builds from clean in half the time. With
+# By default the hot files, which run for each row or result, make one unit and the cold ones another. With
 # WINDOWCLI_UNIT_PER_FOLDER an edit rebuilds less, and the layers below are enforced.
 if(WINDOWCLI_UNIT_PER_FOLDER)
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp CONTENT "")
@@ -21,7 +17,7 @@ endif()
 function(add_to_unit unit heat layer)
   if(NOT TARGET ${unit})
     add_library(${unit} OBJECT)
-    target_compile_options(${unit} PRIVATE "$<$<CONFIG:Release>:${${heat}_flags}>")
+    target_compile_options(${unit} PRIVATE ${collector_flags} "$<$<CONFIG:Release>:${${heat}_flags}>")
     set_target_properties(${unit} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     set_property(DIRECTORY APPEND PROPERTY ${heat}_objects $<TARGET_OBJECTS:${unit}>)
     if(WINDOWCLI_UNIT_PER_FOLDER)
@@ -35,9 +31,9 @@ function(add_to_unit unit heat layer)
 endfunction()
 
 # One layer for each folder. A folder's headers are reached through a link of its own, so in a unit of its own, an
-# include of a folder that is not listed after USES does not compile. HOT and WARM take patterns of file names.
+# include of a folder that is not listed after USES does not compile. HOT takes patterns of file names.
 function(add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES;HOT;WARM")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES;HOT")
   set(headers ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${headers})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${headers}/${name} SYMBOLIC)
@@ -48,7 +44,7 @@ function(add_layer name)
 
   set(layer_COLD *)
   set(taken "")
-  foreach(heat hot warm cold)
+  foreach(heat hot cold)
     string(TOUPPER ${heat} keyword)
     set(patterns ${layer_${keyword}})
     list(TRANSFORM patterns REPLACE "(.+)" "${name}/\\1.cpp")
@@ -61,7 +57,7 @@ function(add_layer name)
     if(sources AND WINDOWCLI_UNIT_PER_FOLDER)
       add_to_unit(windowcli_${name}_${heat} ${heat} ${name} ${sources})
     elseif(sources)
-      add_to_unit(windowcli_${${heat}_unit} ${heat} ${name} ${sources})
+      add_to_unit(windowcli_${heat} ${heat} ${name} ${sources})
     endif()
   endforeach()
 endfunction()
@@ -86,37 +82,33 @@ function(embed_folder layer folder)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/${layer}/${folder}.inc CONTENT "@entries@" @ONLY)
 endfunction()
 
-# The cold files make two units, so that two cores finish together.
-set(hot_unit hot)
-set(warm_unit warm)
-set(cold_unit cold_core)
 add_layer(base HOT arena number sorter spool text
           LIBRARIES fmt::fmt absl::strings absl::flat_hash_map absl::flat_hash_set absl::btree dependency::utf8proc
                     Threads::Threads)
-add_layer(time USES base HOT * LIBRARIES absl::time)
+add_layer(time USES base HOT date_time *pattern time_scale timer_wheel zone LIBRARIES absl::time)
 add_layer(table USES time HOT *)
-add_layer(input USES table HOT byte_scan column_reader* csv format json_lines json_patterns WARM *
+add_layer(input USES table HOT byte_scan column_reader* csv encoding format json_lines json_patterns text_table types_line
           LIBRARIES simdjson::simdjson dependency::fccp dependency::archive dependency::zlib dependency::zstd
                     dependency::iconv)
-add_layer(expr USES table HOT lift WARM arithmetic cast dates json logic math patterns strings wide_decimal
+add_layer(expr USES table HOT arithmetic cast dates json lift logic strings
           LIBRARIES simdjson::simdjson dependency::re2)
-add_layer(aggregate USES table HOT aggregate_store summing WARM * LIBRARIES dependency::boost)
+add_layer(aggregate USES table HOT aggregate_store exact_sum ranking run_tree sequence summing LIBRARIES dependency::boost)
 add_layer(format USES table HOT table_writer)
 add_layer(settings USES base)
 add_layer(watermark USES table HOT *)
 add_layer(window USES aggregate watermark HOT *)
-add_layer(join USES window HOT context on_time_* rule stored_rows timer_join watermark_join WARM *)
-add_layer(dataflow USES join expr HOT join_operator join_results shard_filter source_operator window_operator WARM *)
+add_layer(join USES window HOT *)
+add_layer(dataflow USES join expr HOT group_operator join_operator join_results project_operator shard_filter source_operator
+          window_operator)
 add_layer(engine USES join settings)
-add_layer(sql USES dataflow WARM lowering)
-add_layer(job USES input sql engine HOT block_builder partitions WARM row_gaps)
+add_layer(sql USES dataflow HOT row_bytes ticks)
+add_layer(job USES input sql engine HOT block_builder partitions)
 add_layer(run USES job HOT batcher joined_run retraction_matcher row_sorter)
 add_layer(report USES run format HOT *printer* result_text)
 add_layer(explain USES report)
 add_layer(tune USES report HOT disorder lateness recording rescue_search tuning LIBRARIES dependency::boost)
-add_layer(diagnose USES tune HOT input_profile WARM sketches stall_watch survey)
-set(cold_unit cold_commands)
-add_layer(compare USES report HOT contrast drop_log result_merge side_run WARM comparison)
+add_layer(diagnose USES tune HOT input_profile sketches)
+add_layer(compare USES report HOT contrast drop_log result_merge side_run)
 add_layer(plot USES explain)
 embed(plot plot.css)
 embed_folder(plot page)
@@ -129,7 +121,7 @@ add_layer(cli USES explain diagnose tune compare plot export init golden cases L
 target_compile_definitions(windowcli_cli INTERFACE WINDOWCLI_VERSION="${PROJECT_VERSION}")
 
 # Of the copies of an inline function the linker keeps the first, so the best optimised go first.
-foreach(heat hot warm cold)
+foreach(heat hot cold)
   get_directory_property(objects ${heat}_objects)
   list(APPEND all_objects ${objects})
 endforeach()

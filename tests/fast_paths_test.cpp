@@ -308,6 +308,34 @@ TEST_CASE("the quick readers of numbers and date-times agree with the full parse
   CHECK(date_times > among_tried(100));
 }
 
+TEST_CASE("the date-times of one minute are read together as they are one by one") {
+  size_t together = 0;
+  CHECK(holds_for(300, [&] {
+    const auto digits = pick<int>({0, 1, 3, 6, 8, 9});
+    const auto zone = pick<std::string>({"", "Z"});
+    const auto year = pick<int>({1969, 2024});
+    Arena arena;
+    std::vector<std::string_view> texts(8);
+    for (std::string_view& text : texts) {
+      const std::string fraction =
+          fmt::format(".{:09}", draw(0, 999'999'999)).substr(0, digits > 0 ? digits + 1 : 0);
+      const std::string whole = fmt::format("{}-02-27T22:59:{:02}{}{}", year, draw(0, 60), fraction, zone);
+      text = arena.copy(one_in(2) ? with_slips(whole) : whole);
+    }
+    const auto nanos_of = [](const DateTime& time) { return time.seconds * 1'000'000'000 + time.nanos; };
+    QuickIsoReader::Time first{};
+    if (!QuickIsoReader().read(texts[0], first) || std::abs(first.seconds) > 4'000'000'000) return;
+    std::vector<int64_t> ticks(texts.size(), nanos_of(parse_date_time(texts[0]).value()));
+    ticks.resize(QuickIsoReader::read_rest_of_minute(texts, first, kNanoDigits, ticks.data()));
+    for (size_t i = 1; i < ticks.size(); ++i, ++together) {
+      const std::optional<DateTime> full = parse_date_time(texts[i]);
+      expect(full && nanos_of(*full) == ticks[i] && full->offset.has_value() == first.is_utc,
+             std::string(texts[i]));
+    }
+  }));
+  CHECK(together > static_cast<size_t>(among_tried(300)));
+}
+
 TEST_CASE("a whole number is written as the standard library writes it") {
   CHECK(holds_for(2000, [&] {
     const auto power = static_cast<int64_t>(kPowersOfTen[draw(0, 18)]);

@@ -4,7 +4,7 @@
 #include <concepts>
 
 #include "aggregate/functions.h"
-#include "base/large_pages.h"
+#include "aggregate/state_accumulator.h"
 #include "base/prefetch.h"
 #include "table/value.h"
 
@@ -67,14 +67,13 @@ template <class T>
 using Owned = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
 
 template <class State, class T>
-class AccumulatorOf final : public Accumulator {
+class AccumulatorOf final : public StateAccumulator {
  public:
-  explicit AccumulatorOf(AggregateCall call) : call_(std::move(call)) {}
-
-  void grow(size_t slots) override {
-    // Unused capacity costs no memory pages, while each reallocation touches them all.
-    if (slots > states_.capacity()) states_.reserve(slots * 4);
-    states_.resize(slots);
+  explicit AccumulatorOf(const AggregateCall& call)
+      : StateAccumulator(call, {sizeof(State), kCanRetract, kRetractsByPlace, kCanUnmerge, kKeepsValues}) {}
+  AccumulatorOf(const AccumulatorOf&) = delete;
+  ~AccumulatorOf() override {
+    for (size_t slot = 0; slot < slots_; ++slot) states()[slot].~State();
   }
 
   void add(const Block& block, std::span<const Addition> additions) override {
@@ -89,26 +88,21 @@ class AccumulatorOf final : public Accumulator {
   }
 
   void merge(std::span<const Merge> merges) override {
-    for (const Merge& pair : merges) states_[pair.into].merge(states_[pair.from]);
+    for (const Merge& pair : merges) states()[pair.into].merge(states()[pair.from]);
   }
 
   void unmerge(Merge pair) override {
-    if constexpr (kCanUnmerge) states_[pair.into].unmerge(states_[pair.from]);
+    if constexpr (kCanUnmerge) states()[pair.into].unmerge(states()[pair.from]);
   }
 
   void clear(std::span<const Slot> slots) override {
-    for (const Slot slot : slots) states_[slot] = State{};
+    for (const Slot slot : slots) states()[slot] = State{};
   }
 
   void finish(std::span<const Slot> slots, Column& out, Arena& arena) override {
-    for (const Slot slot : slots) prefetch_memory(&states_[slot]);
-    for (const Slot slot : slots) states_[slot].finish({out, arena, call_});
+    for (const Slot slot : slots) prefetch_memory(&states()[slot]);
+    for (const Slot slot : slots) states()[slot].finish({out, arena, call_});
   }
-
-  bool can_retract() const override { return kCanRetract; }
-  bool retracts_by_place() const override { return kRetractsByPlace; }
-  bool can_unmerge() const override { return kCanUnmerge; }
-  bool keeps_values() const override { return kKeepsValues; }
 
  private:
   static constexpr bool kCanRetract = requires(State & state, const Sample<T>& sample) {
@@ -118,12 +112,23 @@ class AccumulatorOf final : public Accumulator {
   static constexpr bool kCanUnmerge = requires { &State::unmerge; };
   static constexpr bool kKeepsValues = requires { State::kKeepsValues; };
 
+  State* states() { return reinterpret_cast<State*>(states_); }
+  void create_states(size_t first, size_t end) override {
+    for (size_t slot = first; slot < end; ++slot) new (states() + slot) State();
+  }
+  void move_states(void* to) override {
+    for (size_t slot = 0; slot < slots_; ++slot) {
+      new (static_cast<State*>(to) + slot) State(std::move(states()[slot]));
+      states()[slot].~State();
+    }
+  }
+
   template <class Visitor>
   void for_each_sample(const Block& block, std::span<const Addition> additions, const Visitor& visit) {
-    State* states = states_.data();
+    State* all = states();
     if constexpr (std::is_same_v<T, AnyType>) {
       if (call_.types.empty()) {
-        for (const auto [slot, row] : additions) visit(states[slot], {{}, block, row, nullptr});
+        for (const auto [slot, row] : additions) visit(all[slot], {{}, block, row, nullptr});
         return;
       }
     }
@@ -134,17 +139,15 @@ class AccumulatorOf final : public Accumulator {
     if constexpr (!std::is_same_v<T, AnyType>) values = last.values<T>();
     for (const auto [slot, row] : additions) {
       if (presence[row] != windowcli::State::Present) continue;
-      visit(states[slot], {std::is_same_v<T, AnyType> ? T{} : values[row], block, row, &first});
+      visit(all[slot], {std::is_same_v<T, AnyType> ? T{} : values[row], block, row, &first});
     }
   }
-
-  AggregateCall call_;
-  LargeVector<State> states_;
 };
 
 template <class State, class T = AnyType>
 std::unique_ptr<Accumulator> accumulate(const AggregateCall& call) {
-  return std::make_unique<AccumulatorOf<State, T>>(call);
+  return std::unique_ptr<Accumulator>(
+      new AccumulatorOf<State, T>(call));  // as make_unique, but quicker to compile
 }
 
 template <template <class> class State>

@@ -130,16 +130,25 @@ struct [[gnu::packed, gnu::aligned(8)]] WholeSum {
 
 // The same in two thirds of the memory, where no row is retracted.
 struct GrowingWholeSum {
-  Int128 doubled = 0;  // and 1 more if it has any row
+  int64_t low = 0;
+  int64_t wraps : 56 = 0;  // of `low`, upwards less downwards
+  bool has_rows = false;
 
-  void add(const Sample<int64_t>& sample) { doubled = (doubled + Int128{sample.value} * 2) | 1; }
+  void add(const Sample<int64_t>& sample) {
+    if (__builtin_add_overflow(low, sample.value, &low)) [[unlikely]]
+      wraps += sample.value < 0 ? -1 : 1;
+    has_rows = true;
+  }
   void merge(const GrowingWholeSum& other) {
-    doubled = (doubled + (other.doubled & ~Int128{1})) | (other.doubled & 1);
+    if (__builtin_add_overflow(low, other.low, &low)) wraps += other.low < 0 ? -1 : 1;
+    wraps += other.wraps;
+    has_rows |= other.has_rows;
   }
   void finish(const Result& result) const {
-    WholeSum{doubled >> 1, static_cast<int64_t>(doubled & 1)}.finish(result);
+    WholeSum{low + wraps * (Int128{1} << 64), has_rows ? 1 : 0}.finish(result);
   }
 };
+static_assert(sizeof(GrowingWholeSum) == 2 * sizeof(int64_t));
 
 template <class T>
 using QuickestSum = std::conditional_t<std::is_same_v<T, int64_t>, WholeSum, Sum<T>>;

@@ -42,7 +42,7 @@ class JoinProject final : public Observer, private JoinListener {
   Identifiers identifiers_;
   std::array<std::vector<JobInput>, 2> inputs_;
   Names shown_;
-  std::array<std::optional<Sample>, 2> samples_;  // each spells the lines of its side
+  std::array<std::optional<SampleInput>, 2> samples_;  // each spells the lines of its side
   std::optional<Spool> lines_;
   std::optional<Tick> last_stamp_;
   int64_t batches_ = 0;

@@ -38,7 +38,7 @@ class Project final : public Observer {
   const Plan* plan_ = nullptr;
   Identifiers identifiers_;
   std::vector<JobInput> inputs_;
-  std::optional<Sample> sample_;
+  std::optional<SampleInput> sample_;
   FolderContent files_;
   Names notes_;
 };

@@ -13,11 +13,11 @@ bool casts_to(const Type& type, std::string_view text) {
 
 }  // namespace
 
-void Sample::batch_began(Moment stamp, const Watermark& /*watermark*/) {
+void SampleInput::batch_began(Moment stamp, const Watermark& /*watermark*/) {
   batches_ += stamp == kEndOfInput ? 0 : 1;
 }
 
-void Sample::judged(const Verdict& verdict) {
+void SampleInput::judged(const Verdict& verdict) {
   const Block& block = verdict.block;
   const size_t row = verdict.row;
   if (block.kinds[row] == RowKind::Cancelled) return;
@@ -25,7 +25,7 @@ void Sample::judged(const Verdict& verdict) {
   lines_.append(line_of(block, row, corrected == 0 ? "" : fmt::format(R"("takes_back": {}, )", corrected)));
 }
 
-std::string Sample::line_of(const Block& block, size_t row, std::string_view label) {
+std::string SampleInput::line_of(const Block& block, size_t row, std::string_view label) {
   std::string line = fmt::format(R"({{"batch": "{}", "line": {}, {}"cells": {{)",
                                  legend_.stamp_text(block.stamps[row]), block.lines[row], label);
   for (JobInput& input : inputs_) {
@@ -37,7 +37,7 @@ std::string Sample::line_of(const Block& block, size_t row, std::string_view lab
   return line + "}}\n";
 }
 
-std::optional<std::string> Sample::cell(const JobInput& input, const Block& block, size_t row) const {
+std::optional<std::string> SampleInput::cell(const JobInput& input, const Block& block, size_t row) const {
   if (input.type.kind == Kind::Text && !input.keeps_digits) return text_cell(input, block, row);
   const std::string_view text = block.cells[input.position][row];
   if (is_null_word(text)) return std::nullopt;
@@ -54,7 +54,8 @@ std::optional<std::string> Sample::cell(const JobInput& input, const Block& bloc
   return decimal_text(*units, number.scale());
 }
 
-std::optional<std::string> Sample::text_cell(const JobInput& input, const Block& block, size_t row) const {
+std::optional<std::string> SampleInput::text_cell(const JobInput& input, const Block& block,
+                                                  size_t row) const {
   const std::string_view text = block.cells[input.position][row];
   const CellStyle::Nulls nulls = plan_.scan().spelling().style.nulls;
   const bool is_null =
@@ -74,7 +75,8 @@ std::optional<std::string> Sample::text_cell(const JobInput& input, const Block&
 }
 
 // Also a boolean.
-std::optional<std::string> Sample::time_cell(const JobInput& input, const Block& block, size_t row) const {
+std::optional<std::string> SampleInput::time_cell(const JobInput& input, const Block& block,
+                                                  size_t row) const {
   const std::vector<ColumnScan::Input>& readings = plan_.scan().inputs();
   std::string text;
   for (size_t i = 0; i < readings.size(); ++i) {
@@ -87,7 +89,8 @@ std::optional<std::string> Sample::time_cell(const JobInput& input, const Block&
   return in_utc.time_text(input.reader == &*plan_.time_reader() ? block.times[row] : block.watermarks[row]);
 }
 
-void Sample::refuse(const JobInput& input, const Block& block, size_t row, std::string_view cause) const {
+void SampleInput::refuse(const JobInput& input, const Block& block, size_t row,
+                         std::string_view cause) const {
   throw ValueError(fmt::format("column {} cannot be exported: {} {}", quote(input.column),
                                quote(block.cells[input.position][row]), cause),
                    block.lines[row]);

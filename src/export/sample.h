@@ -7,10 +7,10 @@ namespace windowcli {
 
 // The rows that a check feeds to the engine, as JSON Lines: in the replay's order, with their batches, and
 // with each cell written as plainly as an engine needs it.
-class Sample final : public Listener {
+class SampleInput final : public Listener {
  public:
   // Marks those of `inputs` that hold a NULL.
-  Sample(const Plan& plan, std::vector<JobInput>& inputs, Legend legend)
+  SampleInput(const Plan& plan, std::vector<JobInput>& inputs, Legend legend)
       : plan_(plan), legend_(std::move(legend)), inputs_(inputs) {}
 
   Interest interest() const override { return {.every_step = true}; }

@@ -1,5 +1,7 @@
 #include "format/table_writer.h"
 
+#include <span>
+
 #include "base/error.h"
 #include "base/number.h"
 #include "base/raw_vector.h"
@@ -40,32 +42,44 @@ class BufferedWriter : public RowSink {
 
   Headings headings_;
   std::string buffer_;
-
- private:
   ByteSink out_;
 };
 
-using Bytes = signed char __attribute__((vector_size(16)));
+using Bytes = unsigned char __attribute__((vector_size(16)));
 
-// Turns the breaks between cells and rows into commas and line ends. Returns false if some cell needs quotes,
-// or is the empty string. There must be room for one more Bytes after the rows.
-bool to_bare_csv(char* from, size_t size, std::string& csv) {
-  std::fill_n(from + size, sizeof(Bytes), '\0');
-  csv.resize(size + sizeof(Bytes));
-  char* to = csv.data();
-  Bytes specials{};
-  for (size_t at = 0; at < size; at += sizeof(Bytes)) {
-    Bytes bytes;
-    std::memcpy(&bytes, from + at, sizeof bytes);
-    specials |= (bytes == ',') | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
-    specials |= bytes == static_cast<signed char>(kEmptyText[0]);
-    constexpr auto kCell = static_cast<signed char>(kCellBreak);
-    constexpr auto kRow = static_cast<signed char>(kRowBreak);
-    bytes ^= ((bytes == kCell) & (kCell ^ ',')) | ((bytes == kRow) & (kRow ^ '\n'));
-    std::memcpy(to + at, &bytes, sizeof bytes);
+Bytes bytes_at(const char* place) {
+  Bytes bytes;
+  std::memcpy(&bytes, place, sizeof bytes);
+  return bytes;
+}
+
+// Whether some cell needs quotes, or is the empty string. These two read whole Bytes, even past the rows.
+bool has_special_cell(std::string_view rows) {
+  constexpr auto kEmpty = static_cast<unsigned char>(kEmptyText[0]);
+  Bytes lowest = ~Bytes{};
+  decltype(Bytes{} == 0) specials{};
+  for (size_t at = 0; at < rows.size(); at += sizeof(Bytes)) {
+    const Bytes bytes = bytes_at(rows.data() + at);
+    lowest = bytes < lowest ? bytes : lowest;
+    specials |= bytes == kEmpty;
   }
-  csv.resize(size);
-  return std::bit_cast<Int128>(specials) == 0;
+  // The others are all low, and numbers, times and most keys have no such byte.
+  for (size_t at = 0; std::bit_cast<Int128>(lowest <= ',') != 0 && at < rows.size(); at += sizeof(Bytes)) {
+    const Bytes bytes = bytes_at(rows.data() + at);
+    specials |= (bytes == ',') | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
+  }
+  return std::bit_cast<Int128>(specials) != 0;
+}
+
+void turn_breaks_into_csv(std::span<char> rows) {
+  constexpr auto kCell = static_cast<unsigned char>(kCellBreak);
+  constexpr auto kRow = static_cast<unsigned char>(kRowBreak);
+  for (size_t at = 0; at < rows.size(); at += sizeof(Bytes)) {
+    Bytes bytes = bytes_at(rows.data() + at);
+    bytes ^= (std::bit_cast<Bytes>(bytes == kCell) & (kCell ^ ',')) |
+             (std::bit_cast<Bytes>(bytes == kRow) & (kRow ^ '\n'));
+    std::memcpy(rows.data() + at, &bytes, sizeof bytes);
+  }
 }
 
 class CsvWriter final : public BufferedWriter {
@@ -86,10 +100,14 @@ class CsvWriter final : public BufferedWriter {
   }
 
   void flush() override {
+    if (used_ == 0) return;
+    std::fill_n(&waiting_[used_], sizeof(Bytes), 'x');
     // With one column, an empty row would be a blank line.
-    if (used_ > 0 && (headings_.size() == 1 || !to_bare_csv(waiting_.data(), used_, buffer_))) {
-      buffer_.clear();
+    if (headings_.size() == 1 || has_special_cell({waiting_.data(), used_})) {
       for (const std::string_view row : split({waiting_.data(), used_ - 1}, kRowBreak)) add_with_quotes(row);
+    } else {
+      turn_breaks_into_csv({waiting_.data(), used_});
+      out_({waiting_.data(), used_});
     }
     used_ = 0;
     BufferedWriter::flush();

@@ -65,8 +65,20 @@ class QuickTimes {
     return fits<Tick>(units) && rescale(ticks);
   }
 
-  bool date_time(std::string_view cell, Tick& ticks) {
+  // Reads the first cell, and those after it that are of its minute and written alike. Returns how many.
+  size_t date_times(std::span<const std::string_view> cells, Tick* ticks) {
     QuickIsoReader::Time time{};
+    if (!date_time(cells[0], time, ticks[0])) return 0;
+    constexpr int kSecondsOfAMinute = 60;
+    if ((rule_.zone && !time.is_utc) ||
+        time.fraction_digits > std::min(reading_.type.scale, rule_.tick_decimals) ||
+        std::abs(time.seconds) > kFarthestSecond - kSecondsOfAMinute)
+      return 1;
+    return QuickIsoReader::read_rest_of_minute(cells, time, rule_.tick_decimals, ticks);
+  }
+
+ private:
+  bool date_time(std::string_view cell, QuickIsoReader::Time& time, Tick& ticks) {
     if (!iso_.read(cell, time) || (time.is_utc ? !reading_.type.shows_offset : !reading_.has_local_times))
       return false;
     // Zeros at the end of a fraction are no finer than the reading.
@@ -82,7 +94,6 @@ class QuickTimes {
     return true;
   }
 
- private:
   bool rescale(Tick& ticks) const {
     if (shift_ < 0) ticks = floor_div(ticks, factor_);
     if (ticks > farthest_ || ticks < -farthest_) return false;
@@ -154,7 +165,11 @@ Ticks ColumnReader::read_times(const TextColumn& cells, std::span<const int64_t>
 
   QuickTimes quick(reading_, rule);
   if (reading_.type.kind == Kind::Timestamp && !spelling_.pattern) {
-    read_all([&](std::string_view cell, Tick& ticks) { return quick.date_time(cell, ticks); });
+    for (size_t row = 0; row < cells.size();) {
+      const size_t count = quick.date_times(std::span(cells).subspan(row), &times[row]);
+      if (count == 0) read_slowly(row);
+      row += std::max<size_t>(count, 1);
+    }
   } else if (reading_.type.kind != Kind::Decimal) {
     read_all([](std::string_view, Tick&) { return false; });
   } else if (reading_.type.scale == 0) {

@@ -143,6 +143,25 @@ size_t whole_records(std::string_view lines, bool is_quoted, char delimiter) {
   return whole;
 }
 
+// Whether every so many ends is a line's, and no line is blank.
+bool has_full_rows(const char* text, std::span<const uint32_t> ends, size_t width, char delimiter,
+                   bool has_quotes) {
+  std::array<bool, 256> blanks{};
+  for (const char c : {' ', '\t', '\n', '\v', '\f', '\r', kQuote, delimiter})
+    blanks[static_cast<unsigned char>(c)] = true;
+  const auto is_blank = [&blanks](char c) { return blanks[static_cast<unsigned char>(c)]; };
+  // One byte nearly always shows that a row is not blank. With one column, a row may have no second.
+  const size_t telling_byte = has_quotes && width > 1 ? 1 : 0;
+  const char* begin = text;
+  for (size_t at = width - 1; at < ends.size(); at += width) {
+    const char* end = text + ends[at];
+    if (*end != '\n' || (is_blank(begin[telling_byte]) && std::all_of(begin, end, is_blank))) [[unlikely]]
+      return false;
+    begin = end + 1;
+  }
+  return true;
+}
+
 }  // namespace
 
 Format::Cut CsvFormat::cut(std::string_view lines, bool is_all) {
@@ -206,19 +225,8 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
   const std::optional<CellEnds> found = find_cell_ends(chunk.text, delimiter_, kQuote);
   if (!found || found->positions.size() != rows * width) return false;
   const std::span<const uint32_t> ends = found->positions;
-  const auto is_blank = [delimiter = delimiter_](char c) {
-    return c == delimiter || (static_cast<unsigned char>(c) <= kQuote && (is_space(c) || c == kQuote));
-  };
-  bool has_returns = false;
-  for (size_t row = 0, begin = 0; row < rows; ++row) {
-    const size_t end = ends[row * width + width - 1];
-    if (text[end] != '\n') return false;
-    if (is_blank(text[std::min(begin + 1, end)]) && std::all_of(text + begin, text + end, is_blank))
-        [[unlikely]]
-      return false;
-    has_returns |= text[end - 1] == '\r';  // the row is not blank, so it has that byte
-    begin = end + 1;
-  }
+  if (!has_full_rows(text, ends, width, delimiter_, found->has_quotes)) return false;
+  const bool has_returns = contains(chunk.text, '\r');
 
   cells.lines.resize(rows);
   std::iota(cells.lines.begin(), cells.lines.end(), chunk.first_line);
@@ -231,7 +239,9 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
       *cell++ = {text, ends[0]};
       at = width;
     }
-    for (; at < ends.size(); at += width) *cell++ = {text + ends[at - 1] + 1, ends[at] - ends[at - 1] - 1};
+#pragma GCC unroll 4
+    for (; cell != column.data() + rows; at += width)
+      *cell++ = {text + ends[at - 1] + 1, ends[at] - ends[at - 1] - 1};
     if (wanted[i] + 1 == width && has_returns) {
       std::transform(column.begin(), column.end(), column.begin(), without_return);
     }

@@ -2,8 +2,6 @@
 
 #include <utf8proc.h>
 
-#include <set>
-
 #include "base/error.h"
 #include "base/phrases.h"
 
@@ -60,6 +58,12 @@ std::string loose_name(std::string_view name) {
   constexpr int32_t kByteOrderMark = 0xFEFF;
   std::string loose;
   while (!name.empty()) {
+    // Finding the header asks this of many cells, at every start.
+    if (is_letter(name[0]) || is_digit(name[0])) {
+      loose += static_cast<char>(name[0] | 0x20);
+      name.remove_prefix(1);
+      continue;
+    }
     const int32_t code_point = take_code_point(name);
     const bool is_leading_underscore = code_point == '_' && loose.find_first_not_of('_') == std::string::npos;
     const bool is_filler = code_point == kNoBreakSpace || code_point == kByteOrderMark ||
@@ -71,12 +75,13 @@ std::string loose_name(std::string_view name) {
 
 size_t count_names(const Names& wanted, const std::vector<std::string_view>& cells) {
   constexpr size_t kLongestName = 1024;
-  std::set<std::string> missing;
-  for (const std::string& name : wanted) missing.insert(loose_name(name));
-  missing.erase("");
+  Names missing;
+  missing.reserve(wanted.size());
+  for (const std::string& name : wanted) missing.push_back(loose_name(name));
   size_t found = 0;
   for (const std::string_view cell : cells) {
-    if (cell.size() <= kLongestName) found += missing.erase(loose_name(cell));
+    const std::string loose = cell.size() <= kLongestName ? loose_name(cell) : "";
+    found += !loose.empty() && std::erase(missing, loose) > 0 ? 1 : 0;
   }
   return found;
 }

@@ -14,6 +14,8 @@ class OnTimeIntervalJoin final : public OnTimeJoin {
     constexpr size_t kRowsAhead = 16;
     const JoinShape& shape = context_.shape;
     const Moment last_late = watermark() - std::min<Moment>(shape.ahead(side), 0);
+    const Moment back = shape.back(side);
+    const Side other = other_side(side);
     make_room(rows.size());
     for (size_t i = 0; i < std::min(kRowsAhead, rows.size()); ++i) prefetch_memory(&bucket_of(rows[i].hash));
     for (size_t i = 0; i < rows.size(); ++i) {
@@ -21,9 +23,8 @@ class OnTimeIntervalJoin final : public OnTimeJoin {
       const Row& row = rows[i];
       if (row.time <= last_late) throw Declined();
       Bucket& bucket = bucket_of(row.hash);
-      const Log& others = logs_[other_side(side)];
-      const Number newest = bucket[other_side(side)];
-      if (others.has_since(newest, row.time + shape.back(side))) pair_with_partners(side, row, newest);
+      if (logs_[other].has_since(bucket[other], row.time + back))
+        pair_with_partners(side, row, bucket[other]);
       bucket[side] = store(logs_[side], row, bucket[side]);
     }
     emit_pairs();

@@ -1,5 +1,7 @@
 #include "run/batcher.h"
 
+#include <numeric>
+
 #include "window/context.h"
 
 namespace windowcli {
@@ -62,16 +64,13 @@ void Batcher::keep_partitions_in_order(Block& block) {
 }
 
 void Batcher::check_order(const Block& block) {
-  bool steps_back = false;
-  Tick last = last_stamp_;
-  Tick bits = 0;
-  for (const Tick stamp : block.stamps) {
-    steps_back |= stamp < std::exchange(last, stamp);
-    bits |= stamp;
-  }
-  if (steps_back && !trusts_order_) throw OutOfOrder();
-  last_stamp_ = last;
-  arrivals_.has_odd_stamps |= bits % 2 != 0;
+  const Ticks& stamps = block.stamps;
+  if (stamps.empty()) return;
+  if (!trusts_order_ && (stamps[0] < last_stamp_ || !std::is_sorted(stamps.begin(), stamps.end())))
+    throw OutOfOrder();
+  last_stamp_ = stamps.back();
+  if (!arrivals_.has_odd_stamps)
+    arrivals_.has_odd_stamps = std::reduce(stamps.begin(), stamps.end(), Tick{0}, std::bit_or()) % 2 != 0;
 }
 
 bool Batcher::stamps_equal_times(const Block& block) const {

@@ -1,65 +1,12 @@
 #include "aggregate/sql_functions.h"
 #include "base/phrases.h"
 #include "expr/cast.h"
-#include "expr/failure.h"
 #include "sql/planner.h"
+#include "sql/row_bytes.h"
+#include "sql/ticks.h"
 
 namespace windowcli {
 namespace {
-
-constexpr int64_t kMicrosPerMilli = 1000;
-
-Expression in_ticks(const Expression& timestamp) {
-  return lift(
-      kBigInt, [](int64_t micros) { return floor_div(micros, kMicrosPerMilli); }, timestamp);
-}
-
-// The end is rounded up, as the watermark must reach all of it.
-Expression gap_in_ticks(const Expression& timestamp, const Expression& gap) {
-  return lift(
-      kBigInt,
-      [](int64_t time, int64_t micros) {
-        return static_cast<Tick>(
-            ceil_div<Int128>(Int128{floor_mod(time, kMicrosPerMilli)} + micros, kMicrosPerMilli));
-      },
-      timestamp, gap);
-}
-
-// A window's bound, or with `is_last_instant`, the instant of its last tick.
-Expression from_ticks(const Expression& ticks, const Type& type, bool is_last_instant,
-                      const std::shared_ptr<const Zone>& zone, Dialect dialect) {
-  // Spark's last instant is a microsecond before the end.
-  const int64_t extra = is_last_instant && is_spark_script(dialect) ? kMicrosPerMilli - 1 : 0;
-  return lift(
-      type,
-      [=](Tick tick) {
-        if (is_last_instant) tick = zone ? instant_of(*zone, tick - 1) : tick - 1;
-        return narrowed(Int128{tick} * kMicrosPerMilli + extra, 64, Dialect::Exact);
-      },
-      ticks);
-}
-
-// The bytes that `append` writes for the values of each row. A value that has failed makes the row fail.
-Expression as_bytes(Expressions parts,
-                    const std::function<void(std::string&, const Column&, size_t part, size_t row)>& append) {
-  return {kText, [parts = std::move(parts), append](Frame& frame) -> ColumnPtr {
-            std::vector<ColumnPtr> columns;
-            columns.reserve(parts.size());
-            for (const Expression& part : parts) columns.push_back(part.evaluate(frame));
-            const auto out = std::make_shared<Column>(kText, frame.rows);
-            std::string bytes;
-            for (size_t row = 0; row < frame.rows; ++row) {
-              bytes.clear();
-              for (size_t part = 0; part < columns.size(); ++part) {
-                if (const State state = columns[part]->states()[row]; is_failure(state))
-                  out->states()[row] = state;
-                append(bytes, *columns[part], part, row);
-              }
-              out->values<std::string_view>()[row] = frame.arena.copy(bytes);
-            }
-            return out;
-          }};
-}
 
 Heading heading_of(const std::string& name, const Type& type, bool is_measure) {
   return {name, holds_of(type), is_measure, false, type.kind};
@@ -336,10 +283,7 @@ class Lowering {
     if (values.empty()) values.push_back(null_of(kBool));
     std::vector<Type> types;
     for (const Expression& value : values) types.push_back(value.type);
-    const auto append = [](std::string& out, const Column& column, size_t /*part*/, size_t row) {
-      append_encoded(out, column, row);
-    };
-    projection.columns.push_back(labelled(as_bytes(values, append), label));
+    projection.columns.push_back(labelled(as_encoded_row(values), label));
     return types;
   }
 
@@ -351,12 +295,12 @@ class Lowering {
     std::vector<Type> types = project_encoded(std::move(values), projection);
 
     Expressions sorted;
-    for (const SortItem& item : passage.order) sorted.push_back(compiled(*item.value));
-    const auto append = [order = passage.order](std::string& out, const Column& column, size_t part,
-                                                size_t row) {
-      append_sort_key(out, column, row, order[part].order);
-    };
-    projection.columns.push_back(labelled(as_bytes(sorted, append), "a value of ORDER BY"));
+    std::vector<SortOrder> orders;
+    for (const SortItem& item : passage.order) {
+      sorted.push_back(compiled(*item.value));
+      orders.push_back(item.order);
+    }
+    projection.columns.push_back(labelled(as_sort_key(sorted, orders), "a value of ORDER BY"));
     return types;
   }
 

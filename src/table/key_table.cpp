@@ -6,13 +6,26 @@ namespace {
 // While it costs little, so many that nearly every key is found at the first look.
 size_t places_for(size_t keys) { return std::max(2 * keys, std::min<size_t>(16 * keys, 1 << 16)); }
 
+inline size_t mixed_code(uint64_t code) {
+  const auto product = static_cast<unsigned __int128>(code) * 0x9E3779B97F4A7C15U;
+  return (static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64)) * 0xD6E8FEB86659FD93U >> 32;
+}
+
 }  // namespace
 
 inline size_t KeyTable::first_place(uint64_t code) const {
-  const auto product = static_cast<unsigned __int128>(code) * 0x9E3779B97F4A7C15U;
-  const uint64_t mixed =
-      (static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64)) * 0xD6E8FEB86659FD93U;
-  return (mixed >> 32) & (short_keys_.size() - 1);
+  return mixed_code(code) & (short_keys_.size() - 1);
+}
+
+inline size_t KeyTable::find_at_first_look(std::span<const uint64_t> codes, size_t row, KeyId* ids) const {
+  const ShortKey* const places = short_keys_.data();
+  const size_t mask = short_keys_.size() - 1;
+  for (; row < codes.size(); ++row) {
+    const ShortKey& found = places[mixed_code(codes[row]) & mask];
+    if (found.code != codes[row] || found.code == kLongKey) break;
+    ids[row] = found.key;
+  }
+  return row;
 }
 
 void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* texts, KeyId* ids) {
@@ -21,6 +34,7 @@ void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* t
   for (size_t row = 0; row < std::min(ahead, codes.size()); ++row)
     prefetch_memory(&short_keys_[first_place(codes[row])]);
   for (size_t row = 0; row < codes.size(); ++row) {
+    if (ahead == 0 && (row = find_at_first_look(codes, row, ids)) == codes.size()) break;
     if (ahead > 0 && row + ahead < codes.size())
       prefetch_memory(&short_keys_[first_place(codes[row + ahead])]);
     const uint64_t code = codes[row];

@@ -72,6 +72,8 @@ class KeyTable {
   };
 
   size_t first_place(uint64_t code) const;
+  // From this row on. Returns the first whose key it did not find.
+  size_t find_at_first_look(std::span<const uint64_t> codes, size_t row, KeyId* ids) const;
   ShortKey& place_of(uint64_t code);
   KeyId intern_short(uint64_t code);
   void index_short_keys();

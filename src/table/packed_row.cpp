@@ -64,8 +64,10 @@ int compare_rows(std::string_view a, std::string_view b) {
 uint64_t first_cell_rank(std::string_view row) {
   // The top two bits tell empty, numbers and text apart.
   constexpr uint64_t kTextRank = uint64_t{1} << 63;
-  if (row.size() >= sizeof(uint64_t) && is_letter(row[0])) {
-    const uint64_t word = load_word(row.data());
+  if (!row.empty() && is_letter(row[0])) {
+    uint64_t word = row.size() >= sizeof word ? load_word(row.data()) : 0;
+    for (size_t i = 0; row.size() < sizeof word && i < row.size(); ++i)
+      word |= uint64_t{static_cast<unsigned char>(row[i])} << 8 * i;
     const uint64_t breaks = (~word - 0x0101010101010101U) & word & 0x8080808080808080U;
     const uint64_t before_break = breaks == 0 ? ~uint64_t{0} : ((breaks & -breaks) >> 7) - 1;
     return kTextRank | __builtin_bswap64(word & before_break) >> 1;

@@ -29,7 +29,10 @@ inline std::string_view take_cell(std::string_view& row) {
 constexpr std::string_view cell_text(std::string_view cell) { return cell == kEmptyText ? "" : cell; }
 constexpr bool has_null_cell(std::string_view row) {
   if (row.empty() || row.front() == kCellBreak || row.back() == kCellBreak) return true;
-  return row.size() > 3 && row.find("\xFF\xFF") != std::string_view::npos;
+  for (size_t at = 1; at + 1 < row.size(); at += 2) {
+    if (row[at] == kCellBreak && (row[at - 1] == kCellBreak || row[at + 1] == kCellBreak)) return true;
+  }
+  return false;
 }
 // "ann, 7", for a message.
 std::string row_text(std::string_view row);

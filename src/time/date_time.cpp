@@ -262,6 +262,36 @@ void append_offset(std::string& out, int32_t offset) {
   if (size % 60 != 0) append_pair(out, ':', size % 60);
 }
 
+size_t QuickIsoReader::read_rest_of_minute(std::span<const std::string_view> texts, const Time& first,
+                                           int tick_decimals, int64_t* ticks) {
+  const std::string_view model = texts[0];
+  const auto digits = static_cast<size_t>(first.fraction_digits);
+  if (digits > sizeof(uint64_t)) return 1;
+  const auto per_second = static_cast<int64_t>(kPowersOfTen[tick_decimals]);
+  const auto per_fraction = static_cast<int64_t>(kPowersOfTen[tick_decimals - digits]);
+  const int64_t minute =
+      ticks[0] - floor_mod<int64_t>(first.seconds, 60) * per_second - first.fraction * per_fraction;
+  const uint64_t head = load_word(model.data());
+  const uint64_t tail = load_word(model.data() + 8);
+  // The colon, and the point or the Z after the seconds.
+  const uint64_t marks = model.size() > kSecondLength ? 0xFF0000FF : 0xFF;
+  const uint64_t model_marks = load_word(model.data() + kMinuteLength) & marks;
+  size_t count = 1;
+  for (; count < texts.size() && texts[count].size() == model.size(); ++count) {
+    const char* text = texts[count].data();
+    const unsigned tens = text[kMinuteLength + 1] - '0';
+    const unsigned ones = text[kMinuteLength + 2] - '0';
+    uint64_t fraction = 0;
+    if (load_word(text) != head || load_word(text + 8) != tail ||
+        (load_word(text + kMinuteLength) & marks) != model_marks || tens > 5 || ones > 9 ||
+        (first.is_utc && text[model.size() - 1] != 'Z') ||
+        (digits > 0 && !quick_digits(text + kSecondLength + 1, digits, fraction)))
+      break;
+    ticks[count] = minute + (tens * 10 + ones) * per_second + static_cast<int64_t>(fraction) * per_fraction;
+  }
+  return count;
+}
+
 void QuickIsoReader::read_minute(std::string_view text) {
   const bool is_iso =
       text[4] == '-' && text[7] == '-' && text[13] == ':' && !text.substr(11).starts_with("24");

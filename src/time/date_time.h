@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -73,6 +74,11 @@ class QuickIsoReader {
     time.fraction_digits = static_cast<int>(rest - 1);
     return true;
   }
+
+  // The first text has been read, as `first` and as ticks[0]. It goes on while only the digits of the seconds
+  // differ from that, and returns how many ticks there then are. They must be no coarser than the texts.
+  static size_t read_rest_of_minute(std::span<const std::string_view> texts, const Time& first,
+                                    int tick_decimals, int64_t* ticks);
 
  private:
   static constexpr size_t kMinuteLength = 16;

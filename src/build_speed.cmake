@@ -1,0 +1,17 @@
+# What keeps the build from clean short. docs/performance.md has the figures.
+set(hot_flags -O2 -ftree-vectorize)
+set(cold_flags -Og)
+set(collector_flags "")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # These passes are a quarter of the hot unit's time, and gain the benchmark a few percent at most.
+  list(APPEND hot_flags -fno-crossjumping -fno-devirtualize-speculatively -fno-gcse -fno-inline-functions -fno-ipa-cp
+       -fno-ipa-icf -fno-ipa-modref -fno-ipa-pure-const -fno-ipa-reference -fno-ipa-sra -fno-partial-inlining
+       -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-tree-pta -fno-tree-slp-vectorize
+       -fno-tree-tail-merge)
+  # g++ collects its garbage from 128 MiB on, however large the machine is, and that is an eighth of its time.
+  cmake_host_system_information(RESULT memory_mib QUERY TOTAL_PHYSICAL_MEMORY)
+  if(memory_mib GREATER 12000)
+    set(collector_flags --param=ggc-min-heapsize=4000000)
+  endif()
+endif()
