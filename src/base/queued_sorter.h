@@ -7,8 +7,8 @@
 
 namespace windowcli {
 
-// Sorts and visits one large lot of texts while the caller adds the next. A failure shows when the next lot
-// is handed over, with a spare thread or without, so the thread cannot be observed.
+// Sorts and visits one lot of texts while the caller adds the next. A failure shows when a later lot is
+// handed over.
 class QueuedSorter {
  public:
   // `visit` is never called twice at once, but may be called from another thread.
@@ -20,7 +20,7 @@ class QueuedSorter {
     lots_[filling_].sorter.add(rank, text);
     ++added_;
   }
-  // Ends a lot. Everything in it is visited before anything that is added later.
+  // Says that all that is added later sorts after what is there, which may therefore be visited.
   void drain();
   // Ends the last lot, and waits for it.
   void finish();

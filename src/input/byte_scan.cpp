@@ -179,16 +179,20 @@ WINDOWCLI_AVX512 size_t avx512_locate(std::span<const uint64_t> bits, uint32_t* 
   std::iota(offsets.begin(), offsets.end(), 0);
   const __m512i all = _mm512_load_si512(offsets.data());
   size_t count = 0;
-  for (size_t word = 0; word < bits.size(); ++word) {
-    const __m512i start = _mm512_set1_epi32(static_cast<int>(word * 64));
-    __m512i found = _mm512_maskz_compress_epi8(bits[word], all);
+  __m512i start = _mm512_setzero_si512();
+  for (const uint64_t word : bits) {
+    // The form that zeroes the rest waits for its last result on AMD's processors.
+    __m512i found = _mm512_mask_compress_epi8(all, word, all);
     uint32_t* next = out + count;
-    count += _mm_popcnt_u64(bits[word]);
-    do {
+    count += _mm_popcnt_u64(word);
+    while (true) {
       const __m128i first = _mm512_maskz_extracti32x4_epi32(0xF, found, 0);
       _mm512_storeu_si512(next, _mm512_maskz_cvtepu8_epi32(0xFFFF, first) | start);
+      if ((next += 16) >= out + count) [[likely]]
+        break;
       found = _mm512_maskz_alignr_epi32(0xFFFF, found, found, 4);
-    } while ((next += 16) < out + count);
+    }
+    start += _mm512_set1_epi32(64);
   }
   _mm256_zeroupper();
   return count;

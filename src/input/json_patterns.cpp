@@ -176,7 +176,9 @@ void JsonPatterns::learn(const Parsed& parsed) {
     if (is_string && !cells.have_strings[place]) cells.have_strings[place] = is_telling_string(column.back());
   }
   if (pattern.wanted.size() == cells.columns.size()) return;
-  for (TextColumn& column : cells.columns) column.resize(cells.size(), std::string_view());
+  for (TextColumn& column : cells.columns) {
+    if (column.size() < cells.size()) column.push_back(std::string_view());
+  }
 }
 
 void JsonPatterns::read_rows(std::string_view& text, int64_t& line, Cells& cells) {
