@@ -1,8 +1,9 @@
 #include "aggregate/sql_functions.h"
 
-#include <map>
+#include <absl/container/flat_hash_map.h>
 
 #include "aggregate/definition.h"
+#include "base/text.h"
 #include "table/encoded_row.h"
 
 namespace windowcli {
@@ -122,11 +123,14 @@ constexpr int kLeast = 0;
 constexpr int kGreatest = 1;
 constexpr int kHowManyDiffer = 2;
 
-// How often each value is present, by its sort key.
+// How often each value is present, by its sort key. Once an extreme has been asked for, a heap finds it: that
+// gets each new key, and passes over those that are gone.
 struct Multiset {
   static constexpr bool kKeepsValues = true;
 
-  std::map<std::string, std::pair<Value, int64_t>> counts;
+  absl::flat_hash_map<std::string, std::pair<Value, int64_t>> counts;
+  Names heap;          // empty until it is needed, and again once it is mostly out of date
+  size_t ordered = 0;  // the keys after so many have yet to be put in their places
 
   static std::string key_of(const Sample<AnyType>& sample) {
     std::string key;
@@ -134,7 +138,7 @@ struct Multiset {
     return key;
   }
   void add(const Sample<AnyType>& sample) {
-    auto& [value, count] = counts[key_of(sample)];
+    auto& [value, count] = entry_of(key_of(sample));
     if (count++ == 0) value = sample.first_value();
   }
   void retract(const Sample<AnyType>& sample) {
@@ -142,13 +146,33 @@ struct Multiset {
     if (--entry->second.second == 0) counts.erase(entry);
   }
   void merge(const Multiset& other) {
-    for (const auto& [key, entry] : other.counts)
-      counts[key] = {entry.first, counts[key].second + entry.second};
+    for (const auto& [key, theirs] : other.counts) {
+      auto& own = entry_of(key);
+      own = {theirs.first, own.second + theirs.second};
+    }
   }
-  void finish(const Result& result) const {
+  std::pair<Value, int64_t>& entry_of(const std::string& key) {
+    const auto [entry, is_new] = counts.try_emplace(key);
+    if (heap.size() > 2 * counts.size()) heap.clear();
+    if (is_new && !heap.empty()) heap.push_back(key);
+    return entry->second;
+  }
+
+  void finish(const Result& result) {
     if (result.variant() == kHowManyDiffer) return result.set(static_cast<int64_t>(counts.size()));
     if (counts.empty()) return result.set_null();
-    result.set(result.variant() == kLeast ? counts.begin()->second.first : counts.rbegin()->second.first);
+    if (heap.empty()) {
+      for (const auto& [key, entry] : counts) heap.push_back(key);
+      ordered = 0;
+    }
+    const auto is_behind = [takes_least = result.variant() == kLeast](const std::string& a,
+                                                                      const std::string& b) {
+      return takes_least ? b < a : a < b;
+    };
+    while (ordered < heap.size()) std::push_heap(heap.data(), heap.data() + ++ordered, is_behind);
+    for (; !counts.contains(heap[0]); heap.pop_back())
+      std::pop_heap(heap.data(), heap.data() + ordered--, is_behind);
+    result.set(counts.find(heap[0])->second.first);
   }
 };
 

@@ -45,7 +45,8 @@ bool attempt(InputRun& input, Observer& observer, const RunHooks& hooks, bool ma
 void execute(const Job& job, const std::vector<Input*>& inputs, Observer& observer, const RunHooks& hooks) {
   if (job.has_joins()) return execute_joins(job, inputs, observer, hooks);
   InputRun input(job, *inputs[0], observer, hooks);
-  bool may_shard = job.threads > 1 && !job.is_live();
+  // Reading and printing keep a second thread busy, and shards gain nothing there.
+  bool may_shard = job.threads > 2 && !job.is_live();
   while (true) {
     try {
       if (attempt(input, observer, hooks, may_shard)) return;

@@ -1,5 +1,7 @@
 #include "window/window_trees.h"
 
+#include "base/prefetch.h"
+
 namespace windowcli {
 namespace {
 
@@ -40,6 +42,7 @@ std::optional<WindowTrees::Entry> WindowTrees::last_through(Root root, Moment st
   Root found = kEmpty;
   for (Root at = root; at != kEmpty; at = nodes_[at].children[nodes_[at].start <= start ? 1 : 0]) {
     if (nodes_[at].start <= start) found = at;
+    for (const Root child : nodes_[at].children) prefetch_memory(&nodes_[child]);  // a change will need both
   }
   if (found == kEmpty) return std::nullopt;
   for (; root != found; root = nodes_[root].children[nodes_[root].start <= start ? 1 : 0]) push_down(root);
@@ -54,7 +57,7 @@ WindowTrees::Root WindowTrees::make_node(const Entry& entry) {
   const Root root = free_.back();
   free_.pop_back();
   random_ = random_ * 6364136223846793005U + 1442695040888963407U;  // Knuth's generator
-  nodes_[root] = {entry, std::nullopt, false, static_cast<uint32_t>(random_ >> 32), 1};
+  nodes_[root] = {entry, false, 1, {}, static_cast<uint32_t>(random_ >> 32)};
   return root;
 }
 

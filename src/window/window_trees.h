@@ -3,6 +3,7 @@
 #include <absl/functional/function_ref.h>
 
 #include "aggregate/aggregate_store.h"
+#include "base/large_pages.h"
 
 namespace windowcli {
 
@@ -47,12 +48,13 @@ class WindowTrees {
   void visit_changed(Root root, Moment last, absl::FunctionRef<bool(const Entry&)> visit);
 
  private:
+  // What a search reads comes first, and so mostly in one line of the cache.
   struct TreeNode : Entry {
-    std::optional<Rows> pending;  // for all the windows below it
     bool has_change_below = false;
-    uint32_t priority = 0;
     uint32_t size = 0;
     std::array<Root, 2> children{};
+    uint32_t priority = 0;
+    std::optional<Rows> pending;  // for all the windows below it
 
     bool is_leaf() const { return size == 1; }
   };
@@ -72,7 +74,7 @@ class WindowTrees {
   void refresh(Root root);
 
   AggregateStore& aggregates_;
-  std::vector<TreeNode> nodes_{TreeNode{{.is_changed = false}}};  // the first stands for an empty subtree
+  LargeVector<TreeNode> nodes_{TreeNode{{.is_changed = false}}};  // the first stands for an empty subtree
   std::vector<Root> free_;
   uint64_t random_ = 0;
 };
