@@ -113,6 +113,7 @@ TEST_CASE("compressed input that is cut off or damaged is refused") {
     const std::string whole = box.shell(tool + " <big.csv").out;
     REQUIRE(replay(whole).status == 0);
     CHECK(replay(whole.substr(0, whole.size() - 5)).is_refusal_with({tool, "cut off"}));
+    if (tool == "gzip") CHECK(replay(whole.substr(0, 8)).is_refusal_with({tool, "cut off"}));
     CHECK(replay(whole + whole.substr(0, 6)).is_refusal_with({tool, "cut off"}));
     CHECK(replay(whole + "13,Oslo,1\n14,Oslo,1\n").is_refusal_with({tool}));
     std::string wrong_checksum = whole;

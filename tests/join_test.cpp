@@ -198,8 +198,7 @@ TEST_CASE("a join whose rows are on time gives the same by the quick way and the
     for (const std::string name : {"left.csv", "right.csv"}) {
       std::string csv = "event_time,key,__time__\n";
       for (int64_t row = 0; row < 5000; ++row) {
-        const int64_t time =
-            5000 + row - static_cast<int64_t>(dice() % (disorder + 1));
+        const int64_t time = 5000 + row - static_cast<int64_t>(dice() % (disorder + 1));
         csv += fmt::format("{},{}{},{}\n", time, prefix, dice() % keys, row / 50);
       }
       box.write(name, csv);

@@ -69,8 +69,7 @@ TEST_CASE("JSON with many fields gives the rows that the same table gives as CSV
 
 TEST_CASE("a Spark script gives the fields of JSON the same types, however many there are") {
   const Sandbox box;
-  box.write("job.sql",
-            "SELECT m.whole + 1, m.digits, CAST(m.mixed AS STRING), m.list[0] FROM t");
+  box.write("job.sql", "SELECT m.whole + 1, m.digits, CAST(m.mixed AS STRING), m.list[0] FROM t");
   const auto result_with = [&](int more_fields) {
     std::string json = R"({"m":{"whole":1,"digits":"02","mixed":3,"list":["a"]}})"
                        "\n"

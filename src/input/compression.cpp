@@ -100,9 +100,12 @@ bool begins_as_text(std::string_view head) {
 
 std::optional<Compression> compression_of(std::string_view head) {
   if (begins_as_text(head)) return std::nullopt;  // so that the usual run never loads libarchive's pages
+  constexpr size_t kLongestHeader = 32;           // so that a file that is cut off in it is still recognised
+  std::string padded(head);
+  padded.resize(std::max(head.size(), kLongestHeader));
   using enum Compression;
   for (const Compression compression : {Gzip, Zstd, Xz, Bzip2, Zip}) {
-    if (is_compressed_with(compression, head)) return compression;
+    if (is_compressed_with(compression, padded)) return compression;
   }
   return std::nullopt;
 }

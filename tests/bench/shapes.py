@@ -166,7 +166,7 @@ class Run:
 
     @property
     def has_quadratic_output(self) -> bool:
-        """Each row lists its whole frame, or has a column for each name. At full size that would never end."""
+        """Each row lists its whole frame, or has a column for each name. So it needs fewer rows."""
         return self.view == "records" and (self.job.startswith("sql-over") or self.shape == "sparse-json")
 
 

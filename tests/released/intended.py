@@ -22,6 +22,7 @@ class Intended:
     new: str = ""  # is left out of what the working tree gave
     command: str = ""  # only if this is found in the arguments
     refusal: str = ""  # only if the release exits 2, with this in its message
+    shows: str = ""  # only if the working tree prints or writes this
     grows: bool = False  # words may be added, if all of the release's are still there in their order
 
 
@@ -62,10 +63,13 @@ def allow_for(command: str, old: Outcome, new: Outcome) -> tuple[Outcome, Outcom
     """Both outcomes less their intended differences, and the reasons of the entries that were used."""
     used = []
     refusal = old["stderr"] if old["status"] == "2" else ""
+    shown = "\n".join(new.values())
     for entry in INTENDED:
         if old == new:
             break
         if not re.search(entry.command, command) or not re.search(entry.refusal, refusal, re.MULTILINE):
+            continue
+        if not re.search(entry.shows, shown, re.MULTILINE):
             continue
         rest = without(entry.old, entry.part, old), without(entry.new, entry.part, new)
         if entry.grows:
