@@ -11,6 +11,7 @@ namespace windowcli {
 namespace {
 
 bool is_named(const Flag& flag, std::string_view name) {
+  if (!contains(flag.names, name)) return false;
   const auto names = split(flag.names, ',');
   return std::find(names.begin(), names.end(), name) != names.end();
 }

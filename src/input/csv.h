@@ -45,6 +45,6 @@ class CsvFormat final : public Format {
 };
 
 // Finds the delimiter, unless it is given, and the header below any title rows.
-Layout find_csv_layout(std::string_view head, const Names& wanted, std::optional<char> delimiter);
+Layout find_csv_layout(std::string_view head, const WantedNames& wanted, std::optional<char> delimiter);
 
 }  // namespace windowcli

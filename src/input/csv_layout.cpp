@@ -36,12 +36,12 @@ bool is_padded(const Record& header) {
 
 // The header is the first row with most of the wanted names; failing that, the first that is as wide as the
 // rows.
-size_t choose_header(const std::vector<Record>& records, const Names& wanted) {
+size_t choose_header(const std::vector<Record>& records, const WantedNames& wanted) {
   const auto influx = std::find_if(records.begin(), records.end(), std::mem_fn(&Record::is_influx_header));
   if (influx != records.end()) return influx - records.begin();
   const size_t width = commonest_width(records);
   const auto merit = [&](const Record& record) {
-    const auto names = count_names(wanted, record.cells);
+    const auto names = wanted.count_among(record.cells);
     return std::tuple(names, (names > 0 || record.cells.size() >= width) &&
                                  filled_cells(record) >= std::min<size_t>(width, 2));
   };
@@ -56,7 +56,7 @@ size_t choose_header(const std::vector<Record>& records, const Names& wanted) {
   return best;
 }
 
-Layout layout_with(char delimiter, std::string_view head, size_t begin, const Names& wanted) {
+Layout layout_with(char delimiter, std::string_view head, size_t begin, const WantedNames& wanted) {
   Arena arena;
   std::vector<Record> records;
   std::vector<size_t> begins;
@@ -81,7 +81,7 @@ Layout layout_with(char delimiter, std::string_view head, size_t begin, const Na
       header.fault == Record::Fault::None &&
       (position + 1 == records.size() || records[position + 1].cells.size() == header.cells.size());
   return {std::move(format),
-          count_names(wanted, header.cells),
+          wanted.count_among(header.cells),
           static_cast<int64_t>(position),
           begin + begins[position],
           begin + header.end,
@@ -90,7 +90,7 @@ Layout layout_with(char delimiter, std::string_view head, size_t begin, const Na
 
 }  // namespace
 
-Layout find_csv_layout(std::string_view head, const Names& wanted, std::optional<char> delimiter) {
+Layout find_csv_layout(std::string_view head, const WantedNames& wanted, std::optional<char> delimiter) {
   // Excel's hint, as in "sep=;".
   std::string_view rest = head;
   std::string_view first_line = take_line(rest);

@@ -73,17 +73,23 @@ std::string loose_name(std::string_view name) {
   return loose;
 }
 
-size_t count_names(const Names& wanted, const std::vector<std::string_view>& cells) {
-  constexpr size_t kLongestName = 1024;
-  Names missing;
-  missing.reserve(wanted.size());
-  for (const std::string& name : wanted) missing.push_back(loose_name(name));
-  size_t found = 0;
-  for (const std::string_view cell : cells) {
-    const std::string loose = cell.size() <= kLongestName ? loose_name(cell) : "";
-    found += !loose.empty() && std::erase(missing, loose) > 0 ? 1 : 0;
+WantedNames::WantedNames(const Names& names) {
+  for (const std::string& name : names) {
+    std::string loose = loose_name(name);
+    if (!loose.empty() && std::count(loose_.begin(), loose_.end(), loose) == 0)
+      loose_.push_back(std::move(loose));
   }
-  return found;
+}
+
+size_t WantedNames::count_among(const std::vector<std::string_view>& cells) const {
+  constexpr size_t kLongestName = 1024;
+  std::vector<size_t> found;
+  for (const std::string_view cell : cells) {
+    if (cell.size() > kLongestName) continue;
+    const size_t place = std::find(loose_.begin(), loose_.end(), loose_name(cell)) - loose_.begin();
+    if (place < loose_.size() && std::count(found.begin(), found.end(), place) == 0) found.push_back(place);
+  }
+  return found.size();
 }
 
 }  // namespace windowcli

@@ -45,7 +45,14 @@ class Header {
 // The form in which "Event Time", "eventTime" and "event_time" are equal, but "time" and "__time__" are not.
 std::string loose_name(std::string_view name);
 
-// How many of the wanted names are among the cells, which is how a header is told from a title.
-size_t count_names(const Names& wanted, const std::vector<std::string_view>& cells);
+// The names that a job mentions. How many of them a row has is how a header is told from a title.
+class WantedNames {
+ public:
+  explicit WantedNames(const Names& names);
+  size_t count_among(const std::vector<std::string_view>& cells) const;
+
+ private:
+  Names loose_;
+};
 
 }  // namespace windowcli

@@ -271,14 +271,15 @@ class JsonSplitter {
 
 }  // namespace
 
-void JsonFields::discover(const Chunk& chunk, const Names& wanted, bool keeps_all) {
+void JsonFields::discover(const Chunk& chunk, const Names& wanted_names, bool keeps_all) {
+  const WantedNames wanted(wanted_names);
   LineWalker walker(*this, [&](const Member& member) {
     const bool is_object = member.shape >= Member::Shape::Object;
     if (const std::optional<size_t> known = find(member.name)) {
       if (!is_object && member.shape != Member::Shape::Null) fields_[*known].use = Field::Use::Data;
       return;
     }
-    if (!keeps_all && count_names(wanted, {member.name}) == 0) return;
+    if (!keeps_all && wanted.count_among({member.name}) == 0) return;
     if (fields_.size() == kMostColumns)
       fail("the JSON has more fields than the limit of {} columns", with_commas(kMostColumns));
     positions_.emplace(member.name, fields_.size());
@@ -289,15 +290,15 @@ void JsonFields::discover(const Chunk& chunk, const Names& wanted, bool keeps_al
   }
 }
 
-JsonLinesFormat::JsonLinesFormat(JsonFields fields, Names wanted_names, bool wants_all)
-    : fields_(std::move(fields)), wanted_names_(std::move(wanted_names)), wants_all_(wants_all) {
+JsonLinesFormat::JsonLinesFormat(JsonFields fields, const Names& wanted_names, bool wants_all)
+    : fields_(std::move(fields)), wanted_names_(wanted_names), wants_all_(wants_all) {
   header = fields_.are_of_kcat() ? kcat_header(fields_.fields()) : Header(fields_.fields());
   style.nulls = CellStyle::Nulls::Json;
 }
 
 Cells JsonLinesFormat::split(const Chunk& chunk, std::span<const size_t> wanted) const {
   const auto on_new_field = [this](const std::string& name, bool is_known, int64_t line) {
-    if (wants_all_ || (!is_known && count_names(wanted_names_, {name}) > 0))
+    if (wants_all_ || (!is_known && wanted_names_.count_among({name}) > 0))
       throw BrokenGuess{{line, name, "no earlier row has this field"}};
   };
   return JsonSplitter(fields_, header, wanted, on_new_field).split(chunk);

@@ -15,7 +15,7 @@ class JsonFields {
   explicit JsonFields(bool are_of_kcat) : are_of_kcat_(are_of_kcat) {}
 
   // Adds those of a chunk; unless `keeps_all`, only those with a wanted name.
-  void discover(const Chunk& chunk, const Names& wanted, bool keeps_all);
+  void discover(const Chunk& chunk, const Names& wanted_names, bool keeps_all);
 
   std::optional<size_t> find(const std::string& name) const {
     const auto found = positions_.find(name);
@@ -40,13 +40,13 @@ inline constexpr size_t kMostFieldsApart = 64;
 // guess: a field that was not known breaks it, if it matters.
 class JsonLinesFormat final : public Format {
  public:
-  JsonLinesFormat(JsonFields fields, Names wanted_names, bool wants_all);
+  JsonLinesFormat(JsonFields fields, const Names& wanted_names, bool wants_all);
 
   Cells split(const Chunk& chunk, std::span<const size_t> wanted) const override;
 
  private:
   JsonFields fields_;
-  Names wanted_names_;
+  WantedNames wanted_names_;
   bool wants_all_;
 };
 

@@ -86,14 +86,15 @@ void TableReader::read_head() {
 
 Layout TableReader::find_layout(const ReadOptions& options) const {
   const std::string_view head = text_.lines();
+  const WantedNames wanted(options.wanted_names);
   try {
-    if (options.format == FileFormat::Markdown) return find_text_table_layout(head, options.wanted_names);
-    Layout csv = find_csv_layout(head, options.wanted_names, options.delimiter);
+    if (options.format == FileFormat::Markdown) return find_text_table_layout(head, wanted);
+    Layout csv = find_csv_layout(head, wanted, options.delimiter);
     const bool is_plainly_csv = csv.names_found > 0 && csv.header_begin == 0 && csv.is_regular &&
                                 csv.format->header.size() > 1 &&
                                 !contains(head.substr(0, csv.rows_begin), '|');
     if (options.format || options.delimiter || is_plainly_csv) return csv;
-    Layout table = find_text_table_layout(head, options.wanted_names);
+    Layout table = find_text_table_layout(head, wanted);
     return prefers_text_table(table, csv, head) ? std::move(table) : std::move(csv);
   } catch (const Error& error) {
     fail("{}: {}", source_.name(), error.what());

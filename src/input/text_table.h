@@ -60,7 +60,7 @@ class TextTableFormat final : public Format {
 };
 
 // The first table that has the wanted names, or the likeliest one. It has no format if there is no text.
-Layout find_text_table_layout(std::string_view head, const Names& wanted);
+Layout find_text_table_layout(std::string_view head, const WantedNames& wanted);
 
 // Undoes backslash escapes, <br> and character references.
 std::string unescape_markdown(std::string_view cell);

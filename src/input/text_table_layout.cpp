@@ -54,7 +54,7 @@ TableDrawing drawing_of(std::string_view header, std::optional<std::string_view>
 
 class TableFinder {
  public:
-  TableFinder(std::string_view head, const Names& wanted) : head_(head), wanted_(wanted) {
+  TableFinder(std::string_view head, const WantedNames& wanted) : head_(head), wanted_(wanted) {
     for (std::string_view rest = head; !rest.empty();) lines_.push_back(take_line(rest));
   }
 
@@ -102,14 +102,14 @@ class TableFinder {
     const bool is_regular = drawing.has_rule || next == lines_.size() || row.size() == names.size();
     const bool has_bars = drawing.divider == Divider::Bar;
     // Prose can name the columns too, so a table that is drawn as one comes first.
-    const size_t names_found = count_names(wanted_, names);
+    const size_t names_found = wanted_.count_among(names);
     const Merit merit(names_found > 0, has_bars && drawing.has_rule, names_found, is_regular, has_bars);
     if (best_.format && merit <= best_merit_) return;
 
     drawing.style = style_of(drawing, lines_[header]);
     drawing.header_line = lines_[header];
     drawing.columns = names.size();
-    drawing.has_row_kinds = !names.empty() && names[0] == "op" && count_names(wanted_, {"op"}) == 0;
+    drawing.has_row_kinds = !names.empty() && names[0] == "op" && wanted_.count_among({"op"}) == 0;
     auto format = std::make_unique<TextTableFormat>(drawing);
     format->header = header_from(names, Field::Use::RowId);
     if (!drawing.has_rule) format->style.nulls = CellStyle::Nulls::Pathway;
@@ -125,7 +125,7 @@ class TableFinder {
   using Merit = std::tuple<bool, bool, size_t, bool, bool>;
 
   std::string_view head_;
-  const Names& wanted_;
+  const WantedNames& wanted_;
   std::vector<std::string_view> lines_;
   int64_t lines_above_ = 0;
   Layout best_;
@@ -134,7 +134,7 @@ class TableFinder {
 
 }  // namespace
 
-Layout find_text_table_layout(std::string_view head, const Names& wanted) {
+Layout find_text_table_layout(std::string_view head, const WantedNames& wanted) {
   return TableFinder(head, wanted).find();
 }
 
