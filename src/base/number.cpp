@@ -1,7 +1,7 @@
 #include "base/number.h"
 
 #include <absl/strings/charconv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>  // with only core.h, clang cannot link format_to against a library that g++ built
 
 #include <algorithm>
 #include <charconv>
