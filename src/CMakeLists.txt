@@ -87,10 +87,11 @@ add_layer(base HOT arena number sorter spool text
                     Threads::Threads)
 add_layer(time USES base HOT date_time *pattern time_scale timer_wheel zone LIBRARIES absl::time)
 add_layer(table USES time HOT *)
-add_layer(input USES table HOT byte_scan column_reader* csv encoding format json_lines json_patterns text_table types_line
+add_layer(input USES table HOT byte_scan column_reader* csv encoding format json_lines json_patterns
+          text_table types_line
           LIBRARIES simdjson::simdjson dependency::fccp dependency::archive dependency::zlib dependency::zstd
                     dependency::iconv)
-add_layer(expr USES table HOT arithmetic cast dates json lift logic strings
+add_layer(expr USES table HOT arithmetic cast dates json lift logic math patterns strings
           LIBRARIES simdjson::simdjson dependency::re2)
 add_layer(aggregate USES table HOT aggregate_store exact_sum ranking run_tree sequence summing LIBRARIES dependency::boost)
 add_layer(format USES table HOT table_writer)
@@ -98,17 +99,17 @@ add_layer(settings USES base)
 add_layer(watermark USES table HOT *)
 add_layer(window USES aggregate watermark HOT *)
 add_layer(join USES window HOT *)
-add_layer(dataflow USES join expr HOT group_operator join_operator join_results project_operator shard_filter source_operator
-          window_operator)
+add_layer(dataflow USES join expr HOT group_operator join_operator join_results partition_tasks project_operator
+          shard_filter source_operator window_operator)
 add_layer(engine USES join settings)
 add_layer(sql USES dataflow HOT row_bytes ticks)
 add_layer(job USES input sql engine HOT block_builder partitions)
-add_layer(run USES job HOT batcher joined_run retraction_matcher row_sorter)
+add_layer(run USES job HOT batcher retraction_matcher row_sorter)
 add_layer(report USES run format HOT *printer* result_text)
 add_layer(explain USES report)
-add_layer(tune USES report HOT disorder lateness recording rescue_search tuning LIBRARIES dependency::boost)
-add_layer(diagnose USES tune HOT input_profile sketches)
-add_layer(compare USES report HOT contrast drop_log result_merge side_run)
+add_layer(tune USES report HOT disorder lateness recording rescue_search trial_listeners LIBRARIES dependency::boost)
+add_layer(diagnose USES tune HOT input_profile_rows sketches)
+add_layer(compare USES report HOT contrast drop_log result_merge)
 add_layer(plot USES explain)
 embed(plot plot.css)
 embed_folder(plot page)

@@ -9,6 +9,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
        -fno-ipa-icf -fno-ipa-modref -fno-ipa-pure-const -fno-ipa-reference -fno-ipa-sra -fno-partial-inlining
        -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-tree-pta -fno-tree-slp-vectorize
        -fno-tree-tail-merge)
+  # Likewise an eighth of the cold unit's, most of whose functions are a line of the standard library.
+  list(APPEND cold_flags -fno-combine-stack-adjustments -fno-compare-elim -fno-cprop-registers -fno-dce
+       -fno-forward-propagate -fno-ipa-profile -fno-ipa-pure-const -fno-ipa-reference -fno-reorder-blocks
+       -fno-shrink-wrap -fno-split-wide-types -fno-thread-jumps -fno-tree-copy-prop -fno-tree-fre
+       --param=ira-max-conflict-table-size=0)
   # g++ collects its garbage from 128 MiB on, however large the machine is, and that is an eighth of its time.
   cmake_host_system_information(RESULT memory_mib QUERY TOTAL_PHYSICAL_MEMORY)
   if(memory_mib GREATER 12000)

@@ -45,9 +45,9 @@ AggregateCall collect_records();
 AggregateCall collect_lines();
 
 // The parts of aggregate_functions(), one for each file of definitions.
-std::vector<AggregateFunction> summing_functions();
-std::vector<AggregateFunction> ranking_functions();
-std::vector<AggregateFunction> sequence_functions();
+[[gnu::cold]] std::vector<AggregateFunction> summing_functions();
+[[gnu::cold]] std::vector<AggregateFunction> ranking_functions();
+[[gnu::cold]] std::vector<AggregateFunction> sequence_functions();
 
 // `result` is the value that does not fit, or how it comes about.
 [[noreturn]] void fail_overflow(const AggregateCall& call, std::string_view result);

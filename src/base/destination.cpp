@@ -44,7 +44,7 @@ void Destination::commit() {
   while_read([&] { path_ ? write_file(*path_, write) : write(standard_output_); });
 }
 
-void Destination::while_read(const std::function<void()>& write) {
+void Destination::while_read(absl::FunctionRef<void()> write) {
   try {
     if (has_reader_) write();
   } catch (const ClosedPipe&) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "base/queued_writer.h"
 #include "base/spool.h"
 
@@ -21,7 +23,7 @@ class Destination {
 
  private:
   void write_live(std::string_view bytes);
-  void while_read(const std::function<void()>& write);
+  void while_read(absl::FunctionRef<void()> write);
 
   std::optional<std::string> path_;
   ByteSink standard_output_;

@@ -275,7 +275,7 @@ void AtomicFile::copy_over_target() const {
   target.close();
 }
 
-void write_file(const std::string& path, const std::function<void(const ByteSink&)>& write_content) {
+void write_file(const std::string& path, absl::FunctionRef<void(const ByteSink&)> write_content) {
   if (is_written_in_place(path)) {
     check_writable(path);
     const File device = open_in_place(path);

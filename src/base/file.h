@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -72,7 +74,7 @@ class AtomicFile {
 };
 
 // Through a draft, unless it is written in place.
-void write_file(const std::string& path, const std::function<void(const ByteSink&)>& write_content);
+void write_file(const std::string& path, absl::FunctionRef<void(const ByteSink&)> write_content);
 void write_file(const std::string& path, std::string_view content);
 
 // Fails unless the path is an empty folder, or nothing in a folder that can be written.

@@ -1,7 +1,10 @@
 #include "base/number.h"
 
 #include <absl/strings/charconv.h>
-#include <fmt/format.h>  // with only core.h, clang cannot link format_to against a library that g++ built
+#include <fmt/core.h>
+#ifdef __clang__
+#include <fmt/format.h>  // it mangles format_to otherwise than g++, which built the library
+#endif
 
 #include <algorithm>
 #include <charconv>

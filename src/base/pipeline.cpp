@@ -40,7 +40,7 @@ class PollingCondition {
 
 class Pipeline {
  public:
-  Pipeline(unsigned threads, const std::function<ParallelJob()>& next_job)
+  Pipeline(unsigned threads, absl::FunctionRef<ParallelJob()> next_job)
       : threads_(threads), next_job_(next_job), outcomes_(threads == 1 ? 1 : 4 * threads) {}
   Pipeline(const Pipeline&) = delete;
 
@@ -131,7 +131,7 @@ class Pipeline {
   }
 
   const unsigned threads_;
-  const std::function<ParallelJob()>& next_job_;
+  absl::FunctionRef<ParallelJob()> next_job_;
   std::mutex mutex_;
   PollingCondition changed_;
   std::vector<std::optional<Outcome>> outcomes_;  // a ring, by job number
@@ -144,13 +144,13 @@ class Pipeline {
 
 }  // namespace
 
-void run_pipeline(unsigned threads, const std::function<ParallelJob()>& next_job) {
+void run_pipeline(unsigned threads, absl::FunctionRef<ParallelJob()> next_job) {
   Pipeline(threads, next_job).run(false);
 }
 
-void run_in_parallel(unsigned threads, size_t count, const std::function<void(size_t)>& work) {
+void run_in_parallel(unsigned threads, size_t count, absl::FunctionRef<void(size_t)> work) {
   size_t next = 0;
-  const std::function<ParallelJob()> next_job = [&]() -> ParallelJob {
+  const auto next_job = [&]() -> ParallelJob {
     if (next == count) return nullptr;
     return [&work, number = next++] {
       work(number);

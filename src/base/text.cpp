@@ -7,6 +7,8 @@
 
 #include <array>
 
+#include "base/ranges.h"
+
 namespace windowcli {
 
 std::string ascii_lower(std::string_view text) {
@@ -92,7 +94,7 @@ bool is_control(int32_t code_point) {
 }
 
 size_t display_width(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; })) return text.size();
+  if (all_of(text, [](char c) { return (c & 0x80) == 0; })) return text.size();
   size_t width = 0;
   while (!text.empty()) width += utf8proc_charwidth(take_code_point(text));
   return width;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "cases/markdown.h"
 
 namespace windowcli {
@@ -127,7 +128,7 @@ class PageParser {
   }
 
   void add_commands(const std::vector<Line>& body, const Line& opening) {
-    auto line = std::find_if(body.begin(), body.end(), [](const Line& l) { return !trim(l.text).empty(); });
+    auto line = find_if(body, [](const Line& l) { return !trim(l.text).empty(); });
     if (line == body.end() || !is_command(*line)) {
       throw BrokenCase{line == body.end() ? opening.number : line->number,
                        "a console fence must begin with a command, as in $ windowcli replay ..."};
@@ -254,9 +255,8 @@ Names split_words(std::string_view command, int64_t line) {
 bool is_contained(std::string_view path) {
   if (path.starts_with("./")) path.remove_prefix(2);
   const auto parts = split(path, '/');
-  return !contains(path, '\0') && std::none_of(parts.begin(), parts.end(), [](std::string_view part) {
-    return part.empty() || part[0] == '.';
-  });
+  return !contains(path, '\0') &&
+         none_of(parts, [](std::string_view part) { return part.empty() || part[0] == '.'; });
 }
 
 }  // namespace windowcli

@@ -1,4 +1,5 @@
 // The man page, the shell completions and the manual's list of flags, all from the one table of flags.
+#include <absl/functional/function_ref.h>
 #include <fmt/core.h>
 
 #include <array>
@@ -38,7 +39,7 @@ std::string takers_of(const Flag& flag) {
 }
 
 // Calls `heading` before each run of flags that share a title and commands.
-std::string flag_sections(const std::function<std::string(std::string_view, const std::string&)>& heading,
+std::string flag_sections(absl::FunctionRef<std::string(std::string_view, const std::string&)> heading,
                           std::string (*entry)(const Flag&)) {
   std::string text;
   std::optional<Group> group;

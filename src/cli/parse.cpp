@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "cases/page.h"
 #include "cli/command.h"
 #include "job/script.h"
@@ -36,7 +37,7 @@ bool may_use(std::string_view argument, const Flag& flag) {
   Names takers;
   for (const Command& other : commands()) {
     const auto has_it = [&](const Flag& flag) { return other.takes(flag) && is_named(flag, name); };
-    if (std::any_of(all_flags().begin(), all_flags().end(), has_it)) takers.emplace_back(other.name);
+    if (any_of(all_flags(), has_it)) takers.emplace_back(other.name);
   }
   fail("{0} has no flag {1}.{2} See windowcli {0} --help", command.name, quote(name),
        takers.empty() ? did_you_mean(name, known) : fmt::format(" It belongs to {}.", listed(takers)));
@@ -91,8 +92,7 @@ Options parse_options(const Command& command, const Names& arguments) {
   // Declaring a flag is slow enough to show in the start-up time, so only those that may be used are.
   for (const Flag& flag : all_flags()) {
     const auto mentions = [&](const std::string& argument) { return may_use(argument, flag); };
-    if (command.takes(flag) && std::any_of(arguments.begin(), arguments.end(), mentions))
-      add_flag(app, flag, options);
+    if (command.takes(flag) && any_of(arguments, mentions)) add_flag(app, flag, options);
   }
   try {
     Names reversed;

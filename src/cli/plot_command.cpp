@@ -1,4 +1,5 @@
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "cli/invocation.h"
 #include "explain/join_explanation.h"
 #include "job/script.h"
@@ -60,7 +61,7 @@ std::optional<LossCurve> loss_curve(const Job& job, const Scene& scene, Invocati
   const auto is_late = [](const Scene::Row& row) { return row.lateness > 0; };
   if (job.has_joins() || !legend.patience || !legend.windows.follows_watermark() ||
       legend.windows.shape == WindowRule::Shape::Global || scene.thinned.windows_per_row > 0 ||
-      std::none_of(scene.rows.begin(), scene.rows.end(), is_late))
+      none_of(scene.rows, is_late))
     return std::nullopt;
   const bool has_lag = job.engine->has(Setting::Lag) && !job.has(Setting::Watermark);
   LossCurve curve{has_lag ? Setting::Lag : *legend.patience};

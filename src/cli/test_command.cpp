@@ -1,4 +1,5 @@
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "cases/page_runner.h"
 #include "cli/invocation.h"
 
@@ -10,7 +11,7 @@ CommandHost::Paths paths_of(const PageCommand& page_command) {
   const auto is_named = [&](const Command& command) {
     return !arguments.empty() && command.name == arguments[0];
   };
-  const auto command = std::find_if(commands().begin(), commands().end(), is_named);
+  const auto command = find_if(commands(), is_named);
   if (command == commands().end()) {
     const bool only_prints = !arguments.empty() && (arguments[0].starts_with('-') || arguments[0] == "help");
     if (only_prints || page_command.expected.status == 2) return {};
@@ -98,12 +99,11 @@ Status run_test(const Options& options, const Console& console) {
   if (options.list) {
     out(case_list(results));
     const auto is_failure = [](const CaseResult& result) { return result.is_failure(); };
-    return std::any_of(results.begin(), results.end(), is_failure) ? Status::Failed : Status::Done;
+    return any_of(results, is_failure) ? Status::Failed : Status::Done;
   }
   if (options.github) out(github_annotations(results));
   for (const std::string& name : options.cases) {
-    if (std::none_of(results.begin(), results.end(),
-                     [&](const CaseResult& each) { return each.name == name || each.is_failure(); }))
+    if (none_of(results, [&](const CaseResult& each) { return each.name == name || each.is_failure(); }))
       fail("--case {}: no case has that heading. --list gives those that there are", quote(name));
   }
   if (results.empty()) {
@@ -111,11 +111,9 @@ Status run_test(const Options& options, const Console& console) {
          options.filter ? " with " + quote(*options.filter) + " in its name" : "");
   }
   if (options.junit) write_file(*options.junit, junit_report(results));
-  const auto failed = std::count_if(results.begin(), results.end(),
-                                    [](const CaseResult& result) { return result.is_failure(); });
+  const auto failed = count_if(results, [](const CaseResult& result) { return result.is_failure(); });
   out(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
-  if (std::any_of(results.begin(), results.end(),
-                  [](const CaseResult& result) { return result.verdict == CaseResult::Verdict::Broken; }))
+  if (any_of(results, [](const CaseResult& result) { return result.verdict == CaseResult::Verdict::Broken; }))
     return Status::Failed;
   return failed > 0 ? Status::CheckFailed : Status::Done;
 }

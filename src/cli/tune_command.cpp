@@ -1,3 +1,4 @@
+#include "base/ranges.h"
 #include "cli/invocation.h"
 #include "job/script.h"
 #include "tune/join_tuning.h"
@@ -34,7 +35,7 @@ void check_script_can_lose(const Job& job) {
     return join != nullptr ? join->rule.shape.kind != JoinShape::Kind::Regular
                            : std::holds_alternative<WindowNode>(node);
   };
-  if (std::none_of(job.query->nodes.begin(), job.query->nodes.end(), waits))
+  if (none_of(job.query->nodes, waits))
     fail("a regular join keeps every row and waits for no watermark, so there is nothing to tune");
 }
 

@@ -1,6 +1,7 @@
 #include "compare/comparison.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "compare/nearest_settings.h"
 #include "format/text_layout.h"
 #include "table/packed_row.h"
@@ -14,7 +15,7 @@ constexpr size_t kMostRowsShown = 60;
 constexpr size_t kMostRespelledShown = 5;
 
 bool any_differs(MergedResults results) {
-  return std::any_of(results.begin(), results.end(), [first = results[0]](const SideResult* result) {
+  return any_of(results, [first = results[0]](const SideResult* result) {
     return result == nullptr || result->values() != first->values();
   });
 }
@@ -58,8 +59,7 @@ std::string_view mark_for(Likeness likeness) {
 }  // namespace
 
 bool sides_differ(const SideRuns& sides) {
-  return std::any_of(sides.begin(), sides.end(),
-                     [&](const SideRun* side) { return pair_differs(*sides[0], *side); });
+  return any_of(sides, [&](const SideRun* side) { return pair_differs(*sides[0], *side); });
 }
 
 void write_comparison(const SideRuns& sides, const ViewObserver::OpenSink& open_sink) {
@@ -84,7 +84,7 @@ void write_comparison(const SideRuns& sides, const ViewObserver::OpenSink& open_
     sink = open_sink(headings);
   };
   merge_results(lineup, begin, [&](MergedResults results) {
-    const SideResult& shown = any_of(results);
+    const SideResult& shown = any_present(results);
     row.clear();
     for (size_t part = 0; part < lineup.parts.size(); ++part)
       row.append(shown.cell(part)).push_back(kCellBreak);
@@ -144,8 +144,7 @@ SideRuns Comparison::choose_columns(const SideRuns& sides, bool is_survey) {
       continue;
     }
     const size_t column =
-        std::find_if(columns.begin(), columns.end(),
-                     [side](const SideRun* known) { return known->has_results_of(*side); }) -
+        find_if(columns, [side](const SideRun* known) { return known->has_results_of(*side); }) -
         columns.begin();
     if (column == columns.size()) columns.push_back(side);
     labels.resize(columns.size());
@@ -166,7 +165,7 @@ void Comparison::show(MergedResults results, std::span<const Likeness> likenesse
     if (++shown.count > static_cast<int64_t>(most)) return;
     Names& cells = shown.first.emplace_back(1, std::string(mark_for(worst)));
     for (size_t part = 0; part < lineup_.parts.size(); ++part)
-      cells.push_back(printable(cell_text(any_of(results).cell(part))));
+      cells.push_back(printable(cell_text(any_present(results).cell(part))));
     for (size_t side = 0; side < results.size(); ++side)
       cells.push_back(cell_of(results[side]) + (likenesses[side] == Likeness::Same ? "" : " ") +
                       std::string(mark_for(likenesses[side])));

@@ -1,5 +1,6 @@
 #include "compare/contrast.h"
 
+#include "base/ranges.h"
 #include "table/packed_row.h"
 
 namespace windowcli {
@@ -8,7 +9,7 @@ namespace {
 constexpr size_t kMemoryForChanges = 4 << 20;
 
 bool have_same_keys(const Lineup& lineup, size_t other) {
-  return std::all_of(lineup.parts.begin(), lineup.parts.end(), [other](const Lineup::Part& part) {
+  return all_of(lineup.parts, [other](const Lineup::Part& part) {
     return part.sources[0].has_value() == part.sources[other].has_value();
   });
 }
@@ -32,8 +33,7 @@ bool shows_window_keys(const Lineup& lineup, size_t side) {
   const auto is_key = [side](const Lineup::Part& part) {
     return part.role == Lineup::Role::Key && part.sources[side];
   };
-  return std::cmp_equal(std::count_if(lineup.parts.begin(), lineup.parts.end(), is_key),
-                        lineup.sides[side]->keys);
+  return std::cmp_equal(count_if(lineup.parts, is_key), lineup.sides[side]->keys);
 }
 
 Contrast::Sort lost_by(size_t side) {
@@ -83,7 +83,7 @@ std::optional<Contrast::Sort> Contrast::spelling_of(const SideResult& first, con
 }
 
 void Contrast::classify(const Pair& pair) {
-  const SideResult& result = any_of(pair);
+  const SideResult& result = any_present(pair);
   if (!has_same_windows_) return count(Sort::OtherRows, pair);
   if (run(0).job.join && run(1).job.join) return classify_joined(pair);
   if (run(0).job.has_joins() || run(1).job.has_joins()) return classify_script_with_joins(pair);
@@ -111,7 +111,7 @@ void Contrast::classify(const Pair& pair) {
 void Contrast::classify_joined(const Pair& pair) {
   const size_t having = pair[0] != nullptr ? 0 : 1;
   const size_t lacking = 1 - having;
-  const std::string_view result = any_of(pair).row();
+  const std::string_view result = any_present(pair).row();
   const JoinLog::LossId id = run(having).joins.id_of(result);
   if (run(lacking).joins.has_lost(id)) return count(lost_by(lacking), pair, id);
   if (run(having).joins.lacks_partner(id)) return count(lost_by(having), pair, id);
@@ -123,7 +123,7 @@ void Contrast::classify_joined(const Pair& pair) {
 void Contrast::classify_script_with_joins(const Pair& pair) {
   const bool both_have_it = pair[0] != nullptr && pair[1] != nullptr;
   const size_t lacking = pair[0] == nullptr ? 0 : 1;
-  const SideResult& result = any_of(pair);
+  const SideResult& result = any_present(pair);
   const std::vector<std::string_view> cells = split(result.row(), kCellBreak);
   const bool looks_padded = std::count(cells.begin(), cells.end(), "") > 0;
   const bool may_wait = run(lacking).metrics.held.count > 0

@@ -1,5 +1,6 @@
 #include "compare/join_log.h"
 
+#include "base/ranges.h"
 #include "report/join_text.h"
 #include "table/packed_row.h"
 
@@ -45,7 +46,7 @@ bool JoinLog::has_null_key(std::string_view result) const {
       const auto is_here = [&](const std::string& key) {
         return legend_.headings[column].name == fmt::format("{}.{}", name_of(side), key);
       };
-      if (cells[column].empty() && std::any_of(keys.begin(), keys.end(), is_here)) return true;
+      if (cells[column].empty() && any_of(keys, is_here)) return true;
     }
     return false;
   };
@@ -92,8 +93,7 @@ void JoinLog::joins_ended(std::span<const JoinMetrics> metrics) {
 }
 
 std::string JoinLog::sentence(LossId loss) const {
-  const auto found = std::find_if(sentences_.begin(), sentences_.end(),
-                                  [loss](const auto& each) { return each.first == loss; });
+  const auto found = find_if(sentences_, [loss](const auto& each) { return each.first == loss; });
   return found != sentences_.end() ? found->second
                                    : "a row comes too late for it. `windowcli explain` tells why.";
 }
@@ -102,8 +102,7 @@ std::optional<JoinLog::LossId> JoinLog::first_loss_beyond(const JoinLog& other) 
   for (const auto& [loss, text] : sentences_) {
     if (!other.has_lost(loss)) return loss;
   }
-  const bool has_more =
-      std::any_of(lost_.begin(), lost_.end(), [&](LossId loss) { return !other.has_lost(loss); });
+  const bool has_more = any_of(lost_, [&](LossId loss) { return !other.has_lost(loss); });
   return has_more ? std::optional<LossId>(0) : std::nullopt;
 }
 

@@ -1,5 +1,7 @@
 #include "compare/lineup.h"
 
+#include "base/ranges.h"
+
 namespace windowcli {
 namespace {
 
@@ -16,7 +18,7 @@ void add_side(Lineup& lineup, size_t side, bool skips_partition, bool pairs_by_p
   for (size_t column = 0; column < run.headings.size(); ++column) {
     const Heading& heading = run.headings[column];
     if (heading.is_aggregate || (skips_partition && column == run.partition_column)) continue;
-    const auto part = std::find_if(lineup.parts.begin(), lineup.parts.end(), [&](const Lineup::Part& known) {
+    const auto part = find_if(lineup.parts, [&](const Lineup::Part& known) {
       return known.heading.name == heading.name && !known.sources[side];
     });
     part == lineup.parts.end() ? unnamed.push_back(column) : void(part->sources[side] = column);
@@ -76,8 +78,7 @@ void find_bounds(Lineup& lineup) {
 }  // namespace
 
 std::optional<size_t> Lineup::find(Role role) const {
-  const auto found =
-      std::find_if(parts.begin(), parts.end(), [role](const Part& part) { return part.role == role; });
+  const auto found = find_if(parts, [role](const Part& part) { return part.role == role; });
   return found == parts.end() ? std::nullopt : std::optional<size_t>(found - parts.begin());
 }
 
@@ -92,9 +93,7 @@ Lineup Lineup::as_written(const SideRuns& sides) {
 }
 
 Lineup Lineup::by_rows(const SideRuns& sides) {
-  const auto all = [&](bool (*holds)(const SideRun*)) {
-    return std::all_of(sides.begin(), sides.end(), holds);
-  };
+  const auto all = [&](bool (*holds)(const SideRun*)) { return all_of(sides, holds); };
   const bool all_run_apart = all([](const SideRun* run) { return run->partition_column.has_value(); });
   const bool have_fixed_gaps = all([](const SideRun* run) {
     return run->windows().shape == WindowRule::Shape::Session && !run->windows().has_row_gaps;

@@ -1,5 +1,6 @@
 #include "compare/result_merge.h"
 
+#include "base/ranges.h"
 #include "base/sorter.h"
 #include "table/packed_row.h"
 #include "time/date_time.h"
@@ -41,9 +42,8 @@ ResultOrder order_of(const Lineup& lineup, const SideResult& a, const SideResult
 }
 
 bool is_spelled_alike(const Lineup& lineup, const SideResult& a, const SideResult& b) {
-  return std::all_of(lineup.order.begin(), lineup.order.end(), [&](size_t part) {
-    return !lineup.parts[part].is_time || a.cell(part) == b.cell(part);
-  });
+  return all_of(lineup.order,
+                [&](size_t part) { return !lineup.parts[part].is_time || a.cell(part) == b.cell(part); });
 }
 
 class ResultCursor {
@@ -164,9 +164,8 @@ void SideResult::read(std::string_view row, const SideResult* earlier) {
   }
 }
 
-const SideResult& any_of(MergedResults results) {
-  return **std::find_if(results.begin(), results.end(),
-                        [](const SideResult* result) { return result != nullptr; });
+const SideResult& any_present(MergedResults results) {
+  return **find_if(results, [](const SideResult* result) { return result != nullptr; });
 }
 
 void merge_results(const Lineup& lineup, absl::FunctionRef<void()> begin,

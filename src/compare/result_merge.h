@@ -38,7 +38,7 @@ class SideResult {
 
 // The results that go together, by side. Null where a side has none.
 using MergedResults = std::span<const SideResult* const>;
-const SideResult& any_of(MergedResults results);
+const SideResult& any_present(MergedResults results);
 
 // Visits all sides' results in the lineup's order, with one of each in memory at a time. Where a side repeats
 // a result's bounds and keys, as count windows can, its nth goes with the nth of another.

@@ -1,5 +1,6 @@
 #include "compare/sides.h"
 
+#include "base/ranges.h"
 #include "job/script.h"
 
 namespace windowcli {
@@ -49,7 +50,7 @@ SideSettings inherit(const JobSpec& base, const JobSpec& changes, bool takes_tim
   const std::vector<Setting> changed = side.spec.given();
   for (const SettingInfo& info : all_settings()) {
     const auto is_overruled_by = [&](Setting change) { return overrules(change, info.setting, base); };
-    if (!base.has(info.setting) || std::any_of(changed.begin(), changed.end(), is_overruled_by)) continue;
+    if (!base.has(info.setting) || any_of(changed, is_overruled_by)) continue;
     // A side needs a window, so one that the engine lacks is kept, to be refused.
     const bool fits = !changes_engine || engine.has(info.setting) || is_window(info.setting) ||
                       info.setting == Setting::Sql || info.setting == Setting::Join;

@@ -16,8 +16,8 @@ class JoinOperator {
     const WatermarkGenerator* generator = nullptr;  // if there is only one
   };
 
-  static std::unique_ptr<JoinOperator> make(const JoinNode& node, const JoinContext::Wiring& wiring,
-                                            Operator& next);
+  [[gnu::cold]] static std::unique_ptr<JoinOperator> make(const JoinNode& node,
+                                                          const JoinContext::Wiring& wiring, Operator& next);
 
   virtual ~JoinOperator() = default;
   virtual Operator& input(Side side) = 0;

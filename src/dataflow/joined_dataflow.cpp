@@ -1,5 +1,6 @@
 #include "dataflow/joined_dataflow.h"
 
+#include "base/ranges.h"
 #include "dataflow/join_operator.h"
 #include "dataflow/operator_chain.h"
 #include "dataflow/source_operator.h"
@@ -183,8 +184,7 @@ class JoinedTask final : public JoinedDataflow {
     for (const Side side : kSides) {
       const SourceList& sources = sides_[number][side];
       const auto are_idle = [this, &sources] {
-        return std::all_of(sources.begin(), sources.end(),
-                           [this](size_t source) { return sources_[source].is_idle; });
+        return all_of(sources, [this](size_t source) { return sources_[source].is_idle; });
       };
       join.describe_sources(side, {are_idle, generator_of(sources)});
     }

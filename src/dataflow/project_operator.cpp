@@ -1,3 +1,4 @@
+#include "base/ranges.h"
 #include "dataflow/nodes.h"
 #include "expr/failure.h"
 #include "table/packed_row.h"
@@ -108,7 +109,7 @@ class ProjectOperator final : public MapOperator {
         return part->type().is_time() && part->has(row) && part->has(row - 1) &&
                part->values<int64_t>()[row] == part->values<int64_t>()[row - 1];
       };
-      if (row > 0 && std::all_of(parts.begin(), parts.end(), repeats_time)) {
+      if (row > 0 && all_of(parts, repeats_time)) {
         output.keys.push_back(output.keys.back());
         output.key_codes.push_back(output.key_codes.back());
         continue;

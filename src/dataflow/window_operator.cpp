@@ -1,6 +1,7 @@
 #include "dataflow/window_operator.h"
 
 #include "aggregate/functions.h"
+#include "base/ranges.h"
 #include "window/count_windows.h"
 #include "window/cumulating_windows.h"
 #include "window/grid_windows.h"
@@ -243,7 +244,7 @@ class TriggeredOperator final : public WindowOperatorWith<TriggeredWindows> {
 
 bool can_be_sliced(const WindowNode& node) {
   const auto rounds = [](const AggregateCall& call) { return call.function->rounds_as_it_goes; };
-  return !node.takes_retractions && std::none_of(node.aggregates.begin(), node.aggregates.end(), rounds) &&
+  return !node.takes_retractions && none_of(node.aggregates, rounds) &&
          SlicedWindows::suits(with_last_results_only(node.rules));
 }
 

@@ -16,7 +16,7 @@ class WindowOperator : public Operator {
     PartitionId partition = 0;  // where partitions run apart
   };
 
-  static std::unique_ptr<WindowOperator> make(const WindowNode& node, const Wiring& wiring);
+  [[gnu::cold]] static std::unique_ptr<WindowOperator> make(const WindowNode& node, const Wiring& wiring);
   // Whether its last results and its metrics can be put together from those of each key alone.
   static bool keeps_keys_apart(const WindowNode& node);
 

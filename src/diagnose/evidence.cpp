@@ -1,5 +1,7 @@
 #include "diagnose/evidence.h"
 
+#include <absl/functional/function_ref.h>
+
 #include <array>
 
 #include "base/phrases.h"
@@ -15,9 +17,8 @@ struct Attribution {
 };
 
 Attribution attribution_of(const TopCounts& tally, int64_t rows, std::string_view noun,
-                           const std::function<std::string(const TopCounts::Entry&)>& name_of,
-                           const std::function<int64_t(const TopCounts::Entry&)>& rows_sent,
-                           int64_t all_sent) {
+                           absl::FunctionRef<std::string(const TopCounts::Entry&)> name_of,
+                           absl::FunctionRef<int64_t(const TopCounts::Entry&)> rows_sent, int64_t all_sent) {
   constexpr size_t kMostNamed = 3;
   const std::vector<TopCounts::Entry> ranked = tally.ranked();
   if (ranked.empty() && tally.knows_all()) return {};

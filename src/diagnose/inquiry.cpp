@@ -1,4 +1,6 @@
 #include "base/phrases.h"
+#include "base/ranges.h"
+#include "base/stable_order.h"
 #include "diagnose/checks.h"
 #include "diagnose/evidence.h"
 #include "diagnose/remedy.h"
@@ -131,8 +133,7 @@ std::unique_ptr<Survey> Inquiry::run_with(size_t input, const Screen& changed) c
 }
 
 bool Inquiry::has_found(std::string_view name) const {
-  return std::any_of(findings.begin(), findings.end(),
-                     [name](const Finding& each) { return each.name == name; });
+  return any_of(findings, [name](const Finding& each) { return each.name == name; });
 }
 
 Diagnosis diagnose(const JobSpec& spec, const Inquiry::Runner& runner) {
@@ -159,10 +160,9 @@ Diagnosis diagnose(const JobSpec& spec, const Inquiry::Runner& runner) {
       std::move(inquiry.findings), verdict_of(inquiry), facts_of(inquiry, is_mended), {}, survey.notices};
   for (size_t input = 0; input < survey.inputs(); ++input)
     diagnosis.files.push_back(survey.input(input).legend.files);
-  std::stable_sort(diagnosis.findings.begin(), diagnosis.findings.end(),
-                   [](const Finding& a, const Finding& b) {
-                     return a.is_harmless_yet != b.is_harmless_yet ? b.is_harmless_yet : a.rows > b.rows;
-                   });
+  sort_stably(diagnosis.findings, [](const Finding& a, const Finding& b) {
+    return a.is_harmless_yet != b.is_harmless_yet ? b.is_harmless_yet : a.rows > b.rows;
+  });
   return diagnosis;
 }
 

@@ -1,8 +1,9 @@
 // Rows that come before their time, and so make the others late.
 #include <cmath>
-#include <numeric>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
+#include "base/stable_order.h"
 #include "diagnose/checks.h"
 #include "diagnose/evidence.h"
 #include "diagnose/remedy.h"
@@ -12,10 +13,8 @@ namespace {
 
 // Spearman's: 1 if the times rise with the rows, 0 if they are shuffled, and -1 if they fall.
 double order_of_times(const std::vector<SeenRow>& rows) {
-  std::vector<size_t> by_time(rows.size());
-  std::iota(by_time.begin(), by_time.end(), 0);
-  std::stable_sort(by_time.begin(), by_time.end(),
-                   [&](size_t a, size_t b) { return rows[a].time < rows[b].time; });
+  const std::vector<size_t> by_time =
+      stable_order(rows.size(), [&](size_t a, size_t b) { return rows[a].time < rows[b].time; });
   double squares = 0;
   for (size_t rank = 0; rank < rows.size(); ++rank)
     squares += std::pow(static_cast<double>(by_time[rank]) - static_cast<double>(rank), 2);
@@ -112,8 +111,7 @@ Finding fast_clock(const InputProfile& input, std::optional<Moment> most_lead, c
     return finding;
   }
   const std::vector<SeenRow>& rows = group.sample.items();
-  const bool are_all_beyond =
-      std::all_of(rows.begin(), rows.end(), [&](const SeenRow& row) { return row.time > input.latest.time; });
+  const bool are_all_beyond = all_of(rows, [&](const SeenRow& row) { return row.time > input.latest.time; });
   const bool is_number = input.time_operand && !input.time_operand->is_date_time;
   finding.change =
       are_all_beyond && is_number && group.size() == std::ssize(rows)

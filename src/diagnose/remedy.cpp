@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -69,8 +70,7 @@ Placeholders spellings_of(const Job& job, Moment value, const TimeScale& scale) 
                                            {1, "milliseconds", "Millis", "millis", "ms"}}};
   // The engines that count milliseconds take a plain 1 for one.
   const Int128 millis = ceil_div(value * (scale.is_date_time ? 1000 : 1), kPowersOfTen[scale.decimals]);
-  const Unit& unit = *std::find_if(kUnits.begin(), kUnits.end(),
-                                   [&](const Unit& each) { return millis % each.millis == 0; });
+  const Unit& unit = *find_if(kUnits, [&](const Unit& each) { return millis % each.millis == 0; });
   const std::string count = decimal_text(millis / unit.millis, 0);
   const std::string plain = decimal_text(value, scale.decimals);
   return {
@@ -148,8 +148,7 @@ Moment safe_patience(const InputProfile& input) { return safe_wait(input.most_la
 std::string stragglers_remark(const InputProfile& input) {
   constexpr int64_t kFewestRows = 20;
   const auto& worst = input.worst_lateness;
-  const auto usual =
-      std::find_if(worst.begin(), worst.end(), [&](Moment behind) { return behind <= worst[0] / 10; });
+  const auto usual = find_if(worst, [&](Moment behind) { return behind <= worst[0] / 10; });
   const int64_t stragglers = usual - worst.begin();
   if (input.rows < kFewestRows || stragglers == 0 || usual == worst.end() ||
       stragglers > few_rows_of(input.rows))

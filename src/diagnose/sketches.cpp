@@ -1,5 +1,8 @@
 #include "diagnose/sketches.h"
 
+#include "base/ranges.h"
+#include "base/stable_order.h"
+
 namespace windowcli {
 namespace {
 
@@ -35,7 +38,7 @@ std::vector<TopCounts::Entry> TopCounts::ranked() const {
   std::vector<Entry> all;
   all.reserve(entries_.size());
   for (const auto& [id, entry] : entries_) all.push_back(entry);
-  std::sort(all.begin(), all.end(), [](const Entry& a, const Entry& b) {
+  sort_stably(all, [](const Entry& a, const Entry& b) {
     return a.rows != b.rows ? a.rows > b.rows : a.first_line < b.first_line;
   });
   return all;
@@ -54,8 +57,7 @@ void KeyCensus::add(uint64_t fingerprint, int64_t position) {
 }
 
 int64_t KeyCensus::new_since(int64_t position) const {
-  return std::count_if(first_positions_.begin(), first_positions_.end(),
-                       [position](const auto& entry) { return entry.second >= position; })
+  return count_if(first_positions_, [position](const auto& entry) { return entry.second >= position; })
          << halvings_;
 }
 

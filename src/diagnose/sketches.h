@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/ranges.h"
 #include "table/block.h"
 #include "table/key_table.h"
 
@@ -31,7 +32,7 @@ class ThinnedSample {
   // How many of all the items pass the test.
   template <class Test>
   int64_t estimate(const Test& test) const {
-    const Int128 passed = std::count_if(items_.begin(), items_.end(), test);
+    const Int128 passed = count_if(items_, test);
     return items_.empty() ? 0 : static_cast<int64_t>(passed * seen_ / items_.size());
   }
 

@@ -1,11 +1,13 @@
 #include "diagnose/survey.h"
 
+#include "base/ranges.h"
+
 namespace windowcli {
 namespace {
 
 bool describes_a_job(const JobSpec& spec) {
   const std::vector<Setting> given = spec.given();
-  return std::any_of(given.begin(), given.end(), [](Setting setting) {
+  return any_of(given, [](Setting setting) {
     const SettingInfo& info = info_of(setting);
     return info.topic <= SettingInfo::Topic::Join && setting != Setting::Engine;
   });

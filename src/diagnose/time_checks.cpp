@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "diagnose/checks.h"
 #include "diagnose/epoch.h"
 #include "diagnose/evidence.h"
@@ -90,7 +91,7 @@ bool check_all_times(Inquiry& inquiry, size_t number) {
     return time < arrived ? row.time <= kYearInSeconds * *input.second
                           : row.time >= (arrived + kDayInSeconds) * *input.second;
   };
-  const SeenRow& first = *std::find_if(input.sample.items().begin(), input.sample.items().end(), is_wild);
+  const SeenRow& first = *find_if(input.sample.items(), is_wild);
   inquiry.findings.push_back(
       {.name = "wild_time",
        .rows = input.sample.estimate(is_wild),
@@ -287,7 +288,7 @@ void check_days(Inquiry& inquiry) {
   const auto is_misplaced = [&](const SeenRow& row) {
     return floor_div<Int128>(row.time, day) != floor_div(row.time + offset * second, day);
   };
-  const auto first = std::find_if(input.sample.items().begin(), input.sample.items().end(), is_misplaced);
+  const auto first = find_if(input.sample.items(), is_misplaced);
   std::string zone;
   append_offset(zone, offset);
   if (job.zone) zone = job.zone->name();

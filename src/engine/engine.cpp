@@ -1,15 +1,17 @@
 #include "engine/engine.h"
 
+#include <absl/functional/function_ref.h>
+
 #include <array>
-#include <functional>
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
 
-Names engines_where(const std::function<bool(const Engine&)>& holds) {
+Names engines_where(absl::FunctionRef<bool(const Engine&)> holds) {
   Names names;
   for (const Engine& engine : engines()) {
     if (holds(engine)) names.push_back(engine.name());
@@ -82,8 +84,7 @@ bool Engine::has(Setting setting) const {
   using Scope = SettingInfo::Scope;
   if (const Scope scope = info_of(setting).scope; scope != Scope::EnginesThatOfferIt)
     return scope == Scope::AllEngines || !input.has_only_processing_time();
-  return std::any_of(offers.begin(), offers.end(),
-                     [setting](const Offer& offer) { return offer.setting == setting; });
+  return any_of(offers, [setting](const Offer& offer) { return offer.setting == setting; });
 }
 
 const std::vector<Engine>& engines() {

@@ -1,6 +1,7 @@
 #include "explain/join_explanation.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "explain/stages.h"
 
 namespace windowcli {
@@ -96,8 +97,8 @@ void JoinExplanation::clock_rose(size_t join, const JoinClock& clock) {
 }
 
 void JoinExplanation::window_dropped(size_t node, const Verdict& verdict) {
-  const auto stage = std::find_if(legend_.stages.begin(), legend_.stages.end(),
-                                  [&](const StageLegend& each) { return each.window_node == node; });
+  const auto stage =
+      find_if(legend_.stages, [&](const StageLegend& each) { return each.window_node == node; });
   if (focus_.row && !focus_.row->is(stage->source, verdict.line())) return;
   const std::optional<Moment> shortfall = verdict.shortfall(Verdict::Remedy::LongerLag);
   const int64_t line = verdict.line();

@@ -1,4 +1,5 @@
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "export/project.h"
 #include "export/writers.h"
 #include "window/trigger_tree.h"
@@ -78,7 +79,7 @@ int clock_shift_of(const Plan& plan) {
       timing.stamps.is_date_time || (plan.job().stamp_unit_decimals && !plan.legend().has_numbered_batches);
   const int shift = has_unit ? kBeamDecimals - timing.stamp_unit_decimals : 0;
   const auto& nodes = plan.rules().trigger.tree->nodes;
-  const bool has_timers = std::any_of(nodes.begin(), nodes.end(), [](const TriggerTree::Node& node) {
+  const bool has_timers = any_of(nodes, [](const TriggerTree::Node& node) {
     return node.kind == TriggerTree::Kind::AfterProcessingTime;
   });
   if (has_timers && timing.stamps.decimals > shift) {

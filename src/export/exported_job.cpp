@@ -1,8 +1,11 @@
 #include "export/exported_job.h"
 
+#include <absl/functional/function_ref.h>
+
 #include <array>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "export/project.h"
 
 namespace windowcli {
@@ -38,8 +41,8 @@ constexpr auto kRecipes = std::to_array<ExportedJob::Recipe>({
 
 const ExportedJob::Recipe& recipe_for(const Binding::Aggregate& aggregate, const ExportedJob& exported) {
   const std::string_view name = aggregate.function->names[0];
-  const auto* recipe = std::find_if(kRecipes.begin(), kRecipes.end(),
-                                    [name](const ExportedJob::Recipe& known) { return known.name == name; });
+  const auto* recipe =
+      find_if(kRecipes, [name](const ExportedJob::Recipe& known) { return known.name == name; });
   if (recipe == kRecipes.end()) {
     fail(
         "--agg {}: {} depends on the order of rows, "
@@ -60,9 +63,8 @@ const ExportedJob::Recipe& recipe_for(const Binding::Aggregate& aggregate, const
   return *recipe;
 }
 
-bool any_part(const Term& term, const std::function<bool(const Term&)>& holds) {
-  return holds(term) || std::any_of(term.arguments.begin(), term.arguments.end(),
-                                    [&](const Term& part) { return any_part(part, holds); });
+bool any_part(const Term& term, absl::FunctionRef<bool(const Term&)> holds) {
+  return holds(term) || any_of(term.arguments, [&](const Term& part) { return any_part(part, holds); });
 }
 
 bool is_written_otherwise(const Type& type) {
@@ -110,8 +112,7 @@ ExportedJob::Key key_of(const Binding::Key& key, const TermMaker& maker, Exporte
       value.type.kind == Kind::Text && value.is_nullable && reads_json(exported.plan);
   const bool keeps_name =
       value.is_column() && !is_json_text_with_nulls &&
-      std::none_of(exported.keys.begin(), exported.keys.end(),
-                   [&](const ExportedJob::Key& other) { return other.name == value.text; });
+      none_of(exported.keys, [&](const ExportedJob::Key& other) { return other.name == value.text; });
   return {keeps_name ? value.text : exported.identifiers.like(key.header), value};
 }
 
@@ -195,7 +196,7 @@ void add_notes(ExportedJob& exported) {
   const auto is_rounded = [](const JobInput& input) {
     return input.type.kind == Kind::Double && input.reader->reading().type.kind == Kind::Decimal;
   };
-  if (std::any_of(exported.inputs.begin(), exported.inputs.end(), is_rounded))
+  if (any_of(exported.inputs, is_rounded))
     exported.notes.emplace_back(
         "Pathway has no decimal type, so the job computes with floats where the replay is exact");
   if (exported.is_inexact)

@@ -1,4 +1,5 @@
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "export/join_project.h"
 #include "export/writers.h"
 
@@ -100,8 +101,7 @@ struct TextTable {
     const std::string sql = flink_sql_of(time, [this](const Term& column) {
       const auto& inputs = exported.inputs;
       return flink_parse(
-          cell(*std::find_if(inputs.begin(), inputs.end(),
-                             [&](const JobInput& input) { return input.name == column.text; })),
+          cell(*find_if(inputs, [&](const JobInput& input) { return input.name == column.text; })),
           column.type);
     });
     // Only windows over an instant follow the session's zone.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/ranges.h"
 #include "export/portable.h"
 #include "export/writers.h"
 
@@ -118,7 +119,7 @@ class Writer {
     const std::string regex = regex_of_like(term, kFlinkSql);
     const std::string pattern = term.arguments[1].value.value_or("");
     const auto is_harmless = [](char c) { return is_letter(c) || is_digit(c) || contains("% -", c); };
-    if (term.arguments.size() == 2 && std::all_of(pattern.begin(), pattern.end(), is_harmless))
+    if (term.arguments.size() == 2 && all_of(pattern, is_harmless))
       return fmt::format("{} LIKE '{}'", operand(term.arguments[0]), pattern);
     return fmt::format("REGEXP({}, {})", write(term.arguments[0]), flink_string("\\A" + regex + "\\z"));
   }

@@ -1,6 +1,7 @@
 #include "export/inputs.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -126,7 +127,7 @@ std::vector<JobInput> inputs_of(const Plan& plan, Target target, Identifiers& id
     JobInput input{.column = binding.names[position],
                    .name = identifiers.like(binding.names[position]),
                    .position = position};
-    input.is_key = std::any_of(binding.keys.begin(), binding.keys.end(), [&](const Binding::Key& key) {
+    input.is_key = any_of(binding.keys, [&](const Binding::Key& key) {
       return is_column_at(*key.value, position, binding) && is_taken_as_written(key, binding);
     });
     input.reader = fullest_reader_at(position, plan);

@@ -1,6 +1,7 @@
 #include "export/join_project.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "job/join_settings.h"
 
 namespace windowcli {
@@ -61,9 +62,8 @@ void JoinProject::take_columns(Side side) {
   for (const size_t position : binding.record) {
     JobInput text{.column = binding.names[position], .type = {Kind::Text}, .position = position};
     text.is_key = text.is_shown = true;
-    const auto key = std::find_if(used.begin(), used.end(), [position](const JobInput& input) {
-      return input.position == position && input.is_key;
-    });
+    const auto key = find_if(
+        used, [position](const JobInput& input) { return input.position == position && input.is_key; });
     JobInput& input = key == used.end() ? texts.emplace_back(text) : *key;
     input.name = shown_.emplace_back(name_for(input.column));
     input.is_nullable = true;

@@ -1,3 +1,4 @@
+#include "base/ranges.h"
 #include "export/join_project.h"
 #include "export/writers.h"
 #include "time/date_time.h"
@@ -8,7 +9,7 @@ namespace {
 
 void collect_inputs(const Term& term, std::vector<const Term*>& columns) {
   const auto is_same = [&](const Term* known) { return known->text == term.text; };
-  if (term.is_column() && std::none_of(columns.begin(), columns.end(), is_same)) columns.push_back(&term);
+  if (term.is_column() && none_of(columns, is_same)) columns.push_back(&term);
   for (const Term& argument : term.arguments) collect_inputs(argument, columns);
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "format/table_writer.h"
 
 namespace windowcli {
@@ -45,9 +46,7 @@ void check_settings(const Job& job, Target target) {
 }
 
 std::string_view text_of_template(std::string_view path) {
-  return std::find_if(kTemplates.begin(), kTemplates.end(),
-                      [path](const Template& known) { return known.path == path; })
-      ->text;
+  return find_if(kTemplates, [path](const Template& known) { return known.path == path; })->text;
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "base/ranges.h"
 #include "export/writers.h"
 
 namespace windowcli {
@@ -68,8 +69,7 @@ std::string spark_call(const Term& term) {
   }
   if (is_one_of(term.text, {"timestampadd", "timestampdiff"})) {
     const std::string unit = arguments[0].value.value_or("");
-    if (unit.empty() || !std::all_of(unit.begin(), unit.end(), is_letter))
-      term.refuse("Spark needs the unit as a word, such as HOUR");
+    if (unit.empty() || !all_of(unit, is_letter)) term.refuse("Spark needs the unit as a word, such as HOUR");
     return fmt::format("{}({}, {})", term.text, unit, list_of(arguments, 1));
   }
   return fmt::format("{}({})", term.text, list_of(arguments));

@@ -1,5 +1,6 @@
 #include "export/term.h"
 
+#include "base/ranges.h"
 #include "expr/cast.h"
 
 namespace windowcli {
@@ -50,8 +51,7 @@ Term converted(Term term, Type type) {
 }
 
 const JobInput& TermMaker::input_at(size_t position) const {
-  return *std::find_if(inputs_.begin(), inputs_.end(),
-                       [position](const JobInput& input) { return input.position == position; });
+  return *find_if(inputs_, [position](const JobInput& input) { return input.position == position; });
 }
 
 const Term& TermMaker::result_named(const Node& column) const {

@@ -99,7 +99,7 @@ const Function& function_of(const Node& node, Dialect dialect) {
   return *function;
 }
 
-Expression compile_node(const Node& node, Dialect dialect, const ColumnLookup& lookup, const Zone* zone) {
+Expression compile_node(const Node& node, Dialect dialect, ColumnLookup lookup, const Zone* zone) {
   switch (node.form) {
     case Node::Form::Column: return lookup(node);
     case Node::Form::Null: return null_of({});
@@ -127,7 +127,7 @@ Expression column_expression(Type type, size_t position_in_frame) {
   return {type, [position_in_frame](Frame& frame) { return frame.columns[position_in_frame]; }};
 }
 
-Expression compile(const Node& node, Dialect dialect, const ColumnLookup& lookup,
+Expression compile(const Node& node, Dialect dialect, ColumnLookup lookup,
                    const std::optional<Zone>& session_zone) {
   const Zone* zone = session_zone && session_zone->name() != "UTC" ? &*session_zone : nullptr;
   Expression result = compile_node(node, dialect, lookup, zone);

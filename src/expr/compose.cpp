@@ -36,7 +36,7 @@ Expression formula(std::string_view sql, ExpressionList values) {
     shared.push_back(value);
     value = column_expression(value.type, shared.size() - 1);
   }
-  const ColumnLookup lookup = [&](const Node& name) { return named[name.text[0] - 'a']; };
+  const auto lookup = [&](const Node& name) { return named[name.text[0] - 'a']; };
   return folded(
       with_shared(shared, compile(*parse_expression("", std::string(sql)), Dialect::Spark, lookup)));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <absl/functional/function_ref.h>
 
 #include "base/arena.h"
 #include "expr/shared_function.h"
@@ -30,10 +30,10 @@ struct Expression {
 Expression column_expression(Type type, size_t position_in_frame);
 
 // Gives the expression for a column's name, or fails at its spot.
-using ColumnLookup = std::function<Expression(const Node&)>;
+using ColumnLookup = absl::FunctionRef<Expression(const Node&)>;
 
 // The session's zone is where Flink turns instants into wall times, and back. Without one, it is UTC.
-Expression compile(const Node& node, Dialect dialect, const ColumnLookup& lookup,
+Expression compile(const Node& node, Dialect dialect, ColumnLookup lookup,
                    const std::optional<Zone>& session_zone = {});
 // Fails unless the result is a boolean.
 Expression as_condition(Expression expression, const Node& node);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "expr/flink.h"
 #include "expr/wide_decimal.h"
 
@@ -144,7 +145,7 @@ Expression flink_number_literal(const Node& node) {
   }
   const size_t point = std::min(node.text.find('.'), node.text.size() - 1);
   const auto scale = static_cast<int>(node.text.size() - 1 - point);
-  const auto digits = static_cast<int>(std::count_if(node.text.begin(), node.text.end(), is_digit));
+  const auto digits = static_cast<int>(count_if(node.text, is_digit));
   if (digits > kMaxDecimalDigits) node.location.fail_as_engine_does("the number has more than 38 digits");
   const Int128 units = in_units(*number, scale).value_or(0);
   if (scale == 0 && !fits<int64_t>(units))

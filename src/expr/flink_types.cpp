@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/number.h"
+#include "base/ranges.h"
 #include "expr/parser.h"
 #include "time/date_time.h"
 
@@ -43,8 +44,8 @@ constexpr auto kFlinkTypeNames = std::to_array<FlinkTypeName>({
 }  // namespace
 
 std::optional<Type> parse_flink_type(TokenStream& tokens) {
-  const auto* named = std::find_if(kFlinkTypeNames.begin(), kFlinkTypeNames.end(),
-                                   [&](const FlinkTypeName& name) { return tokens.accept(name.words); });
+  const auto* named =
+      find_if(kFlinkTypeNames, [&](const FlinkTypeName& name) { return tokens.accept(name.words); });
   if (named == kFlinkTypeNames.end())
     tokens.fail(
         "expected a type, such as STRING, BOOLEAN, INT, BIGINT, DECIMAL(p, s), DOUBLE or TIMESTAMP(3)");

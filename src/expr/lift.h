@@ -48,8 +48,8 @@ struct Batch {
 
 using Kernel = void (*)(const void* function, const Batch& batch);
 
-Expression apply_kernel(Type type, std::initializer_list<const Expression*> arguments,
-                        const SharedObject& function, Kernel kernel);
+[[gnu::cold]] Expression apply_kernel(Type type, std::initializer_list<const Expression*> arguments,
+                                      const SharedObject& function, Kernel kernel);
 
 template <class T>
 struct Stored {

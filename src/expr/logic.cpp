@@ -1,6 +1,7 @@
 // Comparisons, and the functions that look at NULL instead of passing it on.
 #include <fmt/core.h>
 
+#include "base/ranges.h"
 #include "expr/functions.h"
 
 namespace windowcli {
@@ -181,8 +182,7 @@ Expression in(const Call& call) {
   const Expressions values = call.widened();
   if (values[0].type.kind == Kind::List) call.fail("arrays cannot be compared");
   const auto items = std::span(values).subspan(1);
-  if (all_constant(items) && std::none_of(items.begin(), items.end(), is_failing_constant))
-    return in_constants(values[0], items);
+  if (all_constant(items) && none_of(items, is_failing_constant)) return in_constants(values[0], items);
   const Expressions shared = stand_ins(values);
   Expressions tests;
   for (size_t i = 1; i < shared.size(); ++i)

@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "expr/flink_syntax.h"
 #include "expr/interval_fields.h"
 
@@ -331,8 +332,7 @@ class Parser {
   }
 
   NodePtr cast(const std::string& manner, const Location& at, const NodePtr& value) {
-    const auto* named = std::find_if(kTypeNames.begin(), kTypeNames.end(),
-                                     [this](const TypeName& type) { return is(type.name); });
+    const auto* named = find_if(kTypeNames, [this](const TypeName& type) { return is(type.name); });
     if (named == kTypeNames.end()) {
       fail("expected a type: BOOLEAN, INT, BIGINT, DECIMAL(p,s), DOUBLE, STRING, DATE or TIMESTAMP");
     }

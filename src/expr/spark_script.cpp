@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/ranges.h"
 #include "expr/flink.h"
 #include "expr/parser.h"
 #include "expr/wide_decimal.h"
@@ -58,7 +59,7 @@ void coerce_text(const Node& call, Expressions& arguments) {
 Expression as_spark_decimal(const Expression& number, const Node& written) {
   if (number.type.kind == Kind::Decimal) return number;
   const int digits = written.form == Node::Form::Number
-                         ? static_cast<int>(std::count_if(written.text.begin(), written.text.end(), is_digit))
+                         ? static_cast<int>(count_if(written.text, is_digit))
                          : digits_of(number.type) + (number.type.kind == Kind::BigInt ? 1 : 0);
   return retyped(*cast(number, {{Kind::Decimal}}, Dialect::Spark), flink_decimal(digits, 0));
 }

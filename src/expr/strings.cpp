@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include "base/ranges.h"
 #include "expr/functions.h"
 
 namespace windowcli {
@@ -12,7 +13,7 @@ constexpr int64_t kToTheEnd = std::numeric_limits<int64_t>::max();
 using Text = std::string_view;
 
 int64_t length_of(Text text) {
-  return std::count_if(text.begin(), text.end(), [](char c) { return !is_continuation_byte(c); });
+  return count_if(text, [](char c) { return !is_continuation_byte(c); });
 }
 
 // In bytes.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -26,9 +27,8 @@ std::string Location::describe() const {
   if (!text->is_script) return text->flag;
   const std::string_view before = std::string_view(text->sql).substr(0, offset);
   const std::string_view in_line = before.substr(before.rfind('\n') + 1);
-  return fmt::format(
-      "{}, line {}, column {}", text->flag, std::count(before.begin(), before.end(), '\n') + 1,
-      std::ssize(in_line) - std::count_if(in_line.begin(), in_line.end(), is_continuation_byte) + 1);
+  return fmt::format("{}, line {}, column {}", text->flag, std::count(before.begin(), before.end(), '\n') + 1,
+                     std::ssize(in_line) - count_if(in_line, is_continuation_byte) + 1);
 }
 
 std::string Location::with_caret(std::string_view message) const {

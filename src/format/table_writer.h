@@ -29,8 +29,8 @@ class RowSink {
 };
 
 // An aligned markdown table waits for its last row, unless `is_live`: then its columns widen as they must.
-std::unique_ptr<RowSink> make_table_writer(TableFormat format, Headings headings, ByteSink out,
-                                           bool is_live = false);
+[[gnu::cold]] std::unique_ptr<RowSink> make_table_writer(TableFormat format, Headings headings, ByteSink out,
+                                                         bool is_live = false);
 
 // The text as a cell that renders as itself, and that our reader reads back.
 std::string escape_markdown(std::string_view text);

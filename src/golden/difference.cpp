@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/stable_order.h"
 #include "format/text_layout.h"
 #include "table/packed_row.h"
 #include "time/date_time.h"
@@ -51,7 +52,7 @@ class TableDifference {
     pair_up(pairs, unpaired, false);
     for (const Names* row : unpaired) pairs.push_back({nullptr, row});
     std::erase_if(pairs, [this](const Pair& pair) { return agrees(pair); });
-    std::stable_sort(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) {
+    sort_stably(pairs, [](const Pair& a, const Pair& b) {
       return compare_rows(pack(a.either()), pack(b.either())) < 0;
     });
     return pairs;

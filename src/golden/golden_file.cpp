@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "golden/difference.h"
 #include "input/table_reader.h"
 #include "time/date_time.h"
@@ -45,8 +46,7 @@ std::vector<size_t> arrange(const Header& header, const Headings& wanted, Headin
   std::vector<size_t> rest = header.columns_of(Field::Use::Data);
   std::vector<size_t> columns;
   const auto take = [&](const std::string& name) {
-    const auto found =
-        std::find_if(rest.begin(), rest.end(), [&](size_t column) { return header[column].name == name; });
+    const auto found = find_if(rest, [&](size_t column) { return header[column].name == name; });
     if (found == rest.end()) return false;
     columns.push_back(*found);
     rest.erase(found);

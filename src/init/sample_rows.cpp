@@ -3,6 +3,8 @@
 #include <array>
 
 #include "base/number.h"
+#include "base/ranges.h"
+#include "base/stable_order.h"
 #include "time/date_time.h"
 
 namespace windowcli {
@@ -79,7 +81,7 @@ void SampleRows::add_fields(const Query::Source& source) {
   for (size_t i = 0; i < source.inputs.size(); ++i) {
     const Query::Input& input = source.inputs[i];
     const auto is_same = [&](const Field& field) { return field.name == input.name.text; };
-    if (input.is_processing_time || std::any_of(fields.begin(), fields.end(), is_same)) continue;
+    if (input.is_processing_time || any_of(fields, is_same)) continue;
     Field& field = fields.emplace_back(Field{input.name.text, input.type});
     if (input.type.kind == Kind::Timestamp || std::count(of_time.begin(), of_time.end(), i) > 0) {
       field.dial = add_dial(input.type.is_time()     ? 1
@@ -95,7 +97,7 @@ void SampleRows::add_fields(const Query::Source& source) {
   const auto is_declared_first = [&](const Field& a, const Field& b) {
     return std::less<>()(declared_type_of(query_, source, a.name), declared_type_of(query_, source, b.name));
   };
-  std::stable_sort(fields.begin(), fields.end(), is_declared_first);
+  sort_stably(fields, is_declared_first);
 }
 
 std::vector<Names> SampleRows::values_of(const Query::Source& source, const Query::Input& input) const {
@@ -144,11 +146,9 @@ std::vector<Names> SampleRows::plain_values(const std::string& column, const Typ
 }
 
 Table SampleRows::table(size_t source, const Choice& choice) const {
-  const bool reads_clock =
-      std::any_of(query_.sources.begin(), query_.sources.end(), [](const Query::Source& each) {
-        return std::any_of(each.inputs.begin(), each.inputs.end(),
-                           [](const Query::Input& input) { return input.is_processing_time; });
-      });
+  const bool reads_clock = any_of(query_.sources, [](const Query::Source& each) {
+    return any_of(each.inputs, [](const Query::Input& input) { return input.is_processing_time; });
+  });
   Table table;
   for (const Field& field : fields_[source]) table.headings.push_back({field.name, holds_of(field.type)});
   table.headings.push_back(

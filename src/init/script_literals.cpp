@@ -1,5 +1,7 @@
 #include "init/script_literals.h"
 
+#include "base/ranges.h"
+
 namespace windowcli {
 
 ScriptLiterals::ScriptLiterals(const std::vector<Statement>& script) {
@@ -47,8 +49,7 @@ Names ScriptLiterals::for_column(const std::string& column, Node::Form form) con
   Names texts;
   for (const bool is_beside : {true, false}) {
     for (const auto& [node, beside] : literals_) {
-      if (texts.size() < kMostTried && node->form == form &&
-          std::any_of(beside.begin(), beside.end(), is_column) == is_beside &&
+      if (texts.size() < kMostTried && node->form == form && any_of(beside, is_column) == is_beside &&
           std::count(texts.begin(), texts.end(), node->text) == 0)
         texts.push_back(node->text);
     }

@@ -69,9 +69,9 @@ class ColumnReader {
 
   // The ticks, or why there are none.
   std::variant<Tick, std::string> read_time(std::string_view cell, const TimeRule& rule) const;
-  std::string why_not_a_value(std::string_view cell) const;
-  std::string why_not_as_declared(std::string_view cell) const;
-  std::string why_not_a_time(std::string_view cell) const;
+  [[gnu::cold]] std::string why_not_a_value(std::string_view cell) const;
+  [[gnu::cold]] std::string why_not_as_declared(std::string_view cell) const;
+  [[gnu::cold]] std::string why_not_a_time(std::string_view cell) const;
   bool changes_reading(const ColumnProfile& wider) const;
   void reject(std::string_view cell, size_t row, int64_t line, std::string cause, Faults& faults) const;
 

@@ -177,7 +177,7 @@ Format::Cut CsvFormat::cut(std::string_view lines, bool is_all) {
 }
 
 void CsvFormat::for_each_record(const Chunk& chunk, Arena& arena,
-                                const std::function<bool(const Record&)>& visit) const {
+                                absl::FunctionRef<bool(const Record&)> visit) const {
   RecordScanner scanner(chunk, delimiter_, trims_cells_, arena);
   Record record;
   while (scanner.next(record) && visit(record)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <absl/functional/function_ref.h>
 
 #include "input/format.h"
 
@@ -30,8 +30,7 @@ class CsvFormat final : public Format {
   Cells split(const Chunk& chunk, std::span<const size_t> wanted) const override;
 
   // Reads records until `visit` returns false.
-  void for_each_record(const Chunk& chunk, Arena& arena,
-                       const std::function<bool(const Record&)>& visit) const;
+  void for_each_record(const Chunk& chunk, Arena& arena, absl::FunctionRef<bool(const Record&)> visit) const;
 
   // InfluxDB gives each of its tables annotations and a header.
   bool repeats_header = false;

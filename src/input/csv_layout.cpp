@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/ranges.h"
 #include "input/csv.h"
 
 namespace windowcli {
@@ -11,8 +12,7 @@ constexpr size_t kRecordsLookedAt = 64;
 using Record = CsvFormat::Record;
 
 size_t filled_cells(const Record& record) {
-  return std::count_if(record.cells.begin(), record.cells.end(),
-                       [](std::string_view cell) { return !trim(cell).empty(); });
+  return count_if(record.cells, [](std::string_view cell) { return !trim(cell).empty(); });
 }
 
 size_t commonest_width(const std::vector<Record>& records) {
@@ -37,7 +37,7 @@ bool is_padded(const Record& header) {
 // The header is the first row with most of the wanted names; failing that, the first that is as wide as the
 // rows.
 size_t choose_header(const std::vector<Record>& records, const WantedNames& wanted) {
-  const auto influx = std::find_if(records.begin(), records.end(), std::mem_fn(&Record::is_influx_header));
+  const auto influx = find_if(records, std::mem_fn(&Record::is_influx_header));
   if (influx != records.end()) return influx - records.begin();
   const size_t width = commonest_width(records);
   const auto merit = [&](const Record& record) {

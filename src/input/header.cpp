@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -36,7 +37,7 @@ std::optional<size_t> Header::find(std::string_view name) const {
 
 std::optional<size_t> Header::find_exact(std::string_view name) const {
   const auto has_name = [name](const Field& field) { return is_called(field, name); };
-  return std::any_of(fields_.begin(), fields_.end(), has_name) ? find(name) : std::nullopt;
+  return any_of(fields_, has_name) ? find(name) : std::nullopt;
 }
 
 std::vector<size_t> Header::columns_of(Field::Use use) const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -17,9 +18,7 @@ struct WordSpan {
   bool overlaps(const WordSpan& other) const { return begin < other.end && other.begin < end; }
 };
 
-size_t count_characters(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), is_continuation_byte);
-}
+size_t count_characters(std::string_view text) { return text.size() - count_if(text, is_continuation_byte); }
 
 std::vector<WordSpan> spans_of_words(std::string_view line) {
   std::vector<WordSpan> spans;
@@ -37,7 +36,7 @@ bool is_lined_up(std::string_view header, std::string_view line) {
   const std::vector<WordSpan> words = spans_of_words(line);
   for (const WordSpan& name : spans_of_words(header)) {
     const auto runs_past_it = [&](const WordSpan& word) { return word.overlaps({name.end, name.end + 1}); };
-    if (std::any_of(words.begin(), words.end(), runs_past_it)) return false;
+    if (any_of(words, runs_past_it)) return false;
   }
   return true;
 }

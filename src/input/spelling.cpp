@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/ranges.h"
+
 namespace windowcli {
 namespace {
 
@@ -60,13 +62,6 @@ bool is_null_word(std::string_view cell) {
 
 bool is_telling_string(std::string_view text) {
   return !is_null_word(text) && !is_one_of(text, {"Infinity", "-Infinity", "inf", "-inf"});
-}
-
-bool is_null_text(std::string_view cell, CellStyle::Nulls nulls) {
-  if (nulls == CellStyle::Nulls::Json) return cell.data() == nullptr;
-  if (cell.size() > 4) return false;
-  return is_one_of(cell, {"", "NULL", "\\N"}) ||
-         (nulls == CellStyle::Nulls::Pathway && is_one_of(cell, {"None", "NaN", "nan", "NA"}));
 }
 
 std::optional<bool> read_boolean(std::string_view cell) {
@@ -133,8 +128,7 @@ std::optional<std::string> expression_without_unit(std::string_view column, std:
     return std::nullopt;
 
   const bool is_word = !column.empty() && !is_digit(column[0]) &&
-                       std::all_of(column.begin(), column.end(),
-                                   [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+                       all_of(column, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
   std::string text = is_word ? std::string(column) : '`' + replace_all(column, "`", "``") + '`';
   const auto replace = [&](std::string_view from, std::string_view to) {
     text = fmt::format("replace({}, '{}', '{}')", text, from, to);

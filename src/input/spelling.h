@@ -27,7 +27,12 @@ bool is_null_word(std::string_view cell);
 // Whether a JSON string makes its column text. Among numbers, JSON has only strings for "N/A" and "Infinity".
 bool is_telling_string(std::string_view text);
 // In a column of text, where NA may be a country.
-bool is_null_text(std::string_view cell, CellStyle::Nulls nulls);
+inline bool is_null_text(std::string_view cell, CellStyle::Nulls nulls) {
+  if (nulls == CellStyle::Nulls::Json) return cell.data() == nullptr;
+  if (cell.empty() || cell == "NULL" || cell == "\\N") return true;
+  return nulls == CellStyle::Nulls::Pathway &&
+         (cell == "None" || cell == "NaN" || cell == "nan" || cell == "NA");
+}
 
 std::optional<bool> read_boolean(std::string_view cell);
 

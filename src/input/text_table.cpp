@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/ranges.h"
 #include "input/printed_table.h"
 
 namespace windowcli {
@@ -117,7 +118,7 @@ bool TextTableFormat::is_row_shaped(std::string_view line) const {
       return start == 0 || start > line.size() || line[start - 1] == ' ';
     };
     return starts.size() > 1 && line.size() > starts[1] && contains(trim(line), "  ") &&
-           std::all_of(starts.begin(), starts.end(), is_clear);
+           all_of(starts, is_clear);
   }
   if (!contains(line, drawing_.bar)) return false;
   std::vector<std::string_view> cells;

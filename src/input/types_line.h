@@ -9,6 +9,6 @@ using ColumnTypes = std::map<std::string, std::string>;
 
 // Typed JSON Lines begin with {"__types__":{"price":"double"}}. If that is next in this regular file, this
 // moves past it, so that the first row is line 1.
-ColumnTypes take_types_line(const File& file);
+[[gnu::cold]] ColumnTypes take_types_line(const File& file);
 
 }  // namespace windowcli

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "input/json_lines.h"
 #include "input/kafka_dump.h"
 #include "job/join_settings.h"
@@ -13,8 +14,7 @@ namespace {
 bool is_name_byte(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
 
 bool is_plain_name(std::string_view text) {
-  return std::all_of(text.begin(), text.end(),
-                     [](char c) { return is_name_byte(c) || c == ' ' || c == '.'; });
+  return all_of(text, [](char c) { return is_name_byte(c) || c == ' ' || c == '.'; });
 }
 
 // Where EXPR begins in NAME=EXPR, or 0 if there is no name.
@@ -68,10 +68,9 @@ std::string default_header(std::string_view call) {
 }
 
 bool is_aggregate_name(std::string_view name) {
-  return std::any_of(aggregate_functions().begin(), aggregate_functions().end(),
-                     [&](const AggregateFunction& function) {
-                       return std::count(function.names.begin(), function.names.end(), name) > 0;
-                     });
+  return any_of(aggregate_functions(), [&](const AggregateFunction& function) {
+    return std::count(function.names.begin(), function.names.end(), name) > 0;
+  });
 }
 
 bool is_aggregate(const Node& node) { return node.form == Node::Form::Call && is_aggregate_name(node.text); }
@@ -84,8 +83,8 @@ std::string call_words(const Node& call) {
 }
 
 bool holds_aggregate(const Node& node) {
-  return is_aggregate(node) || std::any_of(node.arguments.begin(), node.arguments.end(),
-                                           [](const NodePtr& each) { return holds_aggregate(*each); });
+  return is_aggregate(node) ||
+         any_of(node.arguments, [](const NodePtr& each) { return holds_aggregate(*each); });
 }
 
 const AggregateFunction& find_aggregate(const Node& call) {
@@ -169,7 +168,7 @@ class Binding::Binder {
     const auto is_partition = [this](const Key& key) {
       return key.value->form == Node::Form::Column && binding_.position_of(*key.value) == binding_.partition;
     };
-    if (std::any_of(binding_.keys.begin(), binding_.keys.end(), is_partition)) return;
+    if (any_of(binding_.keys, is_partition)) return;
     binding_.keys.insert(
         binding_.keys.begin(),
         {job_.read.is_kcat() ? binding_.names[*binding_.partition] : *job_.text(Setting::Partition),
@@ -249,11 +248,9 @@ class Binding::Binder {
     Names columns;
     collect_columns(*expression, columns);
     const auto is_result = [this](const std::string& name) {
-      return std::any_of(binding_.results.begin(), binding_.results.end(),
-                         [&](const Key& result) { return result.header == name; });
+      return any_of(binding_.results, [&](const Key& result) { return result.header == name; });
     };
-    const bool is_computed =
-        holds_aggregate(*expression) || std::any_of(columns.begin(), columns.end(), is_result);
+    const bool is_computed = holds_aggregate(*expression) || any_of(columns, is_result);
     const bool is_user_aggregate = expression->location.text->flag != "--agg";
     return is_computed && (!is_aggregate(*expression) || is_user_aggregate) ? expression : nullptr;
   }

@@ -1,6 +1,9 @@
 // The part of Plan that turns cells into a block.
+#include <absl/functional/function_ref.h>
+
 #include "base/phrases.h"
 #include "base/short_copy.h"
+#include "base/stable_order.h"
 #include "job/plan.h"
 #include "job/row_gaps.h"
 #include "table/key_table.h"
@@ -21,8 +24,7 @@ std::vector<bool> remove_faulty_rows(Cells& cells, Faults& faults) {
       cells.bad_rows.push_back({cells.lines[fault.row], std::move(fault.column), std::move(fault.cause)});
     is_removed[fault.row] = true;
   }
-  std::sort(cells.bad_rows.begin(), cells.bad_rows.end(),
-            [](const BadRow& a, const BadRow& b) { return a.line < b.line; });
+  sort_stably(cells.bad_rows, [](const BadRow& a, const BadRow& b) { return a.line < b.line; });
   cells.remove_rows(is_removed);
   return is_removed;
 }
@@ -352,7 +354,7 @@ ParsedRows Plan::parse_or_defer(Cells cells) const {
   }
 }
 
-void Plan::parse_deferred(const Cells& cells, const std::function<void(const ParsedRows&)>& take) const {
+void Plan::parse_deferred(const Cells& cells, absl::FunctionRef<void(const ParsedRows&)> take) const {
   auto bad = cells.bad_rows.begin();
   for (size_t begin = 0, step = std::max<size_t>(cells.size() / 4, 1); begin < cells.size();) {
     const size_t end = std::min(begin + step, cells.size());

@@ -1,5 +1,7 @@
 #include "job/column_scan.h"
 
+#include "base/ranges.h"
+
 namespace windowcli {
 
 ColumnScan::ColumnScan(const Binding& binding, const InferredSchema& schema, Spelling spelling)
@@ -15,9 +17,8 @@ Expression ColumnScan::compile(const Node& node, Dialect dialect, Demand if_bare
     const size_t position = binding_.position_of(column);
     const Demand inside = dialect == Dialect::Spark ? Demand::SparkValue : Demand::Value;
     const Demand demand = &column == &node ? if_bare : inside;
-    auto input = std::find_if(inputs_.begin(), inputs_.end(), [&](const Input& known) {
-      return known.position == position && known.demand == demand;
-    });
+    auto input = find_if(
+        inputs_, [&](const Input& known) { return known.position == position && known.demand == demand; });
     if (input == inputs_.end())
       input = inputs_.insert(input, {position, demand, reader_for(position, demand)});
     std::erase_if(checks_, [&](const Input& check) { return check.position == position; });

@@ -1,12 +1,13 @@
 #include "job/column_use.h"
 
+#include "base/ranges.h"
+
 namespace windowcli {
 
 void ColumnUse::add(const Node& parent) {
   const std::string_view name = parent.text;
   const auto has_argument = [&](Node::Form form) {
-    return std::any_of(parent.arguments.begin(), parent.arguments.end(),
-                       [form](const NodePtr& argument) { return argument->form == form; });
+    return any_of(parent.arguments, [form](const NodePtr& argument) { return argument->form == form; });
   };
   const bool is_cast = parent.form == Node::Form::Cast;
   const bool orders = is_one_of(name, {"<", "<=", ">", ">=", "greatest", "least"});

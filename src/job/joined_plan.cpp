@@ -1,5 +1,6 @@
 // The part of Plan that joins the plans of several inputs.
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "expr/lift.h"
 #include "job/join_settings.h"
 #include "job/plan.h"
@@ -74,8 +75,7 @@ void Plan::describe_joins(Legend& legend) const {
       legend.has_one_patience &=
           input->timing_.request.get(*legend.patience) == timing_.request.get(*legend.patience);
   }
-  const auto shown =
-      std::find_if(inputs_.begin(), inputs_.end(), [](const Plan* input) { return input->has_rows(); });
+  const auto shown = find_if(inputs_, [](const Plan* input) { return input->has_rows(); });
   if (shown != inputs_.end()) {
     legend.times = (*shown)->timing_.times;
     legend.bounds = (*shown)->timing_.bounds;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "expr/lift.h"
 #include "job/row_gaps.h"
 
@@ -246,8 +247,7 @@ Legend Plan::legend() const {
     if (computed_watermark_) legend.patience.reset();
   }
   if (results_) legend.stages = {results_->stage};
-  const auto first = std::find_if(legend.stages.begin(), legend.stages.end(),
-                                  [](const StageLegend& stage) { return stage.window_node; });
+  const auto first = find_if(legend.stages, [](const StageLegend& stage) { return stage.window_node; });
   if (!legend.stages.empty() && (legend.stages.size() > 2 || !legend.stages.back().filter.empty()))
     legend.of_first_window =
         job_.query ? fmt::format(" of stage {}", first - legend.stages.begin() + 1) : ", before --having,";

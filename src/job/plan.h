@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "dataflow/dataflow.h"
 #include "dataflow/joined_dataflow.h"
 #include "expr/ansi_notice.h"
@@ -66,7 +68,7 @@ class Plan {
   // Leaves the rows as they are if their expressions make too much text for one block. Then parse_deferred()
   // gives them a few at a time.
   ParsedRows parse_or_defer(Cells cells) const;
-  void parse_deferred(const Cells& cells, const std::function<void(const ParsedRows&)>& take) const;
+  void parse_deferred(const Cells& cells, absl::FunctionRef<void(const ParsedRows&)> take) const;
   // Moves to the bad rows those whose processing time cannot be read, or that must not raise another's.
   Ticks read_stamps(Cells& cells) const;
 

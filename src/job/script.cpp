@@ -1,8 +1,8 @@
 #include "job/script.h"
 
-#include <numeric>
-
 #include "base/phrases.h"
+#include "base/ranges.h"
+#include "base/stable_order.h"
 #include "input/text_reader.h"
 
 namespace windowcli {
@@ -40,8 +40,7 @@ void check_tables(const Job& job) {
     const auto [name, file] = name_and_file(table);
     if (file.empty()) fail("--table needs NAME=FILE, as in orders=orders.csv, not {}", quote(table));
     const Names& known = job.query->tables;
-    if (std::none_of(known.begin(), known.end(),
-                     [&, given = name](const std::string& each) { return is_same_table(each, given); }))
+    if (none_of(known, [&, given = name](const std::string& each) { return is_same_table(each, given); }))
       fail("--table: {} has no table {}.{}", printable(*job.text(Setting::Sql)), quote(name),
            did_you_mean(name, known));
   }
@@ -114,10 +113,8 @@ std::vector<size_t> order_of_inputs(const Job& job) {
     }
     return size_t{0};
   };
-  std::vector<size_t> order(job.other_inputs.size() + 1);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return turn_of(a) < turn_of(b); });
-  return order;
+  return stable_order(job.other_inputs.size() + 1,
+                      [&](size_t a, size_t b) { return turn_of(a) < turn_of(b); });
 }
 
 Names files_named(const JobSpec& spec) {

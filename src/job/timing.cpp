@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "job/join_settings.h"
 #include "window/grid_assigner.h"
 #include "window/trigger_tree.h"
@@ -55,8 +56,7 @@ class TickResolver {
         is_epoch_count_(reader && job.unit_decimals && reading_.type.kind != Kind::Timestamp) {
     const auto lengths = lengths_of(job);
     // With no time to go by, the settings say what kind is meant.
-    const bool settings_have_units =
-        std::any_of(lengths.begin(), lengths.end(), [](const Length* l) { return l->duration.has_unit; });
+    const bool settings_have_units = any_of(lengths, [](const Length* l) { return l->duration.has_unit; });
     is_date_time_ = is_epoch_count_ || reading_.type.kind == Kind::Timestamp ||
                     (reading_.type.kind == Kind::Null && (settings_have_units || job.window_zone));
     unit_decimals_ = is_epoch_count_ ? job.unit_decimals.value_or(0) : 0;

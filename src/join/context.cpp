@@ -210,7 +210,7 @@ void JoinContext::count_waiting(Moment deadline, int64_t rows) {
   metrics.next_deadline = std::min(metrics.next_deadline, deadline);
 }
 
-void JoinContext::for_each_stored(const std::function<void(JoinRow&)>& visit) {
+void JoinContext::for_each_stored(absl::FunctionRef<void(JoinRow&)> visit) {
   constexpr int kSideBit = 63;
   std::vector<std::pair<uint64_t, JoinRow*>> rows;
   for (JoinRow& row : pool_) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <deque>
-#include <functional>
 
 #include "join/audit.h"
 #include "join/stored_rows.h"
@@ -117,7 +118,7 @@ class JoinContext {
   }
   void count_waiting(Moment deadline, int64_t rows = 1);
   // Only as the input ends.
-  void for_each_stored(const std::function<void(JoinRow&)>& visit);
+  void for_each_stored(absl::FunctionRef<void(JoinRow&)> visit);
 
  private:
   void find_stored_partners(const JoinRow& row, Moment at_least_through, std::vector<Candidate>& found);
@@ -160,7 +161,7 @@ class RowTimers {
 // Decides what becomes of each row. There is one for each of JoinRule::Eviction.
 class JoinStore {
  public:
-  static std::unique_ptr<JoinStore> make(JoinContext& context);
+  [[gnu::cold]] static std::unique_ptr<JoinStore> make(JoinContext& context);
 
   explicit JoinStore(JoinContext& context) : context_(context) {}
   virtual ~JoinStore() = default;
@@ -189,10 +190,10 @@ class JoinStore {
 };
 
 // One for each file of stores.
-std::unique_ptr<JoinStore> make_changelog_join(JoinContext& context);
-std::unique_ptr<JoinStore> make_watermark_join(JoinContext& context);
-std::unique_ptr<JoinStore> make_timer_join(JoinContext& context);
-std::unique_ptr<JoinStore> make_stream_time_join(JoinContext& context);
-std::unique_ptr<JoinStore> make_temporal_join(JoinContext& context);
+[[gnu::cold]] std::unique_ptr<JoinStore> make_changelog_join(JoinContext& context);
+[[gnu::cold]] std::unique_ptr<JoinStore> make_watermark_join(JoinContext& context);
+[[gnu::cold]] std::unique_ptr<JoinStore> make_timer_join(JoinContext& context);
+[[gnu::cold]] std::unique_ptr<JoinStore> make_stream_time_join(JoinContext& context);
+[[gnu::cold]] std::unique_ptr<JoinStore> make_temporal_join(JoinContext& context);
 
 }  // namespace windowcli

@@ -21,7 +21,7 @@ class OnTimeJoin {
   };
 
   // Null if it does not suit the rule.
-  static std::unique_ptr<OnTimeJoin> make(JoinContext& context, JoinOutput& output);
+  [[gnu::cold]] static std::unique_ptr<OnTimeJoin> make(JoinContext& context, JoinOutput& output);
 
   OnTimeJoin(JoinContext& context, JoinOutput& output) : context_(context), output_(output) {}
   virtual ~OnTimeJoin() = default;
@@ -69,7 +69,8 @@ class OnTimeJoin {
 };
 
 // One for each file.
-std::unique_ptr<OnTimeJoin> make_on_time_interval_join(JoinContext& context, JoinOutput& output);
-std::unique_ptr<OnTimeJoin> make_on_time_window_join(JoinContext& context, JoinOutput& output);
+[[gnu::cold]] std::unique_ptr<OnTimeJoin> make_on_time_interval_join(JoinContext& context,
+                                                                     JoinOutput& output);
+[[gnu::cold]] std::unique_ptr<OnTimeJoin> make_on_time_window_join(JoinContext& context, JoinOutput& output);
 
 }  // namespace windowcli

@@ -1,5 +1,6 @@
 #include "plot/canvas.h"
 
+#include "base/ranges.h"
 #include "format/markup.h"
 
 namespace windowcli {
@@ -14,7 +15,7 @@ std::string text_element(std::string_view style, double x, double y, std::string
 
 double Canvas::width_of(std::string_view text) {
   const auto is_letter = [](char byte) { return !is_continuation_byte(byte); };
-  return kLetterWidth * static_cast<double>(std::count_if(text.begin(), text.end(), is_letter));
+  return kLetterWidth * static_cast<double>(count_if(text, is_letter));
 }
 
 void Canvas::path(std::string_view style, std::string_view data, std::string_view title) {
@@ -68,7 +69,7 @@ void Canvas::label(std::string_view style, double x, double y, std::string_view 
   const double left = std::max(std::min(x - share * width, Axes::kRight - width), Axes::kLeft + 2);
   const auto box_at = [&](double baseline) { return Box{left, baseline - 10, left + width, baseline + 2}; };
   const auto is_clear_of = [](const std::vector<Box>& others, const Box& box) {
-    return std::none_of(others.begin(), others.end(), [&box](const Box& other) {
+    return none_of(others, [&box](const Box& other) {
       return other.left < box.right && box.left < other.right && other.top < box.bottom &&
              box.top < other.bottom;
     });

@@ -2,6 +2,7 @@
 // which hides that.
 #include <cmath>
 
+#include "base/ranges.h"
 #include "plot/drawing.h"
 #include "plot/row_marks.h"
 
@@ -117,8 +118,7 @@ class LatenessFigure {
 
 bool shows_lateness(const Scene& scene) {
   const auto is_late = [](const Scene::Point& point) { return point.lateness > 0; };
-  return scene.row_count > RowMarks::kMostLarge &&
-         std::any_of(scene.points.begin(), scene.points.end(), is_late);
+  return scene.row_count > RowMarks::kMostLarge && any_of(scene.points, is_late);
 }
 
 void draw_lateness(const Scene& scene, const Axes& axes, Canvas& canvas) {

@@ -1,5 +1,7 @@
 #include "plot/row_sample.h"
 
+#include "base/stable_order.h"
+
 namespace windowcli {
 
 void PointSample::offer(const Scene::Point& point) {
@@ -18,14 +20,13 @@ std::vector<Scene::Point> PointSample::take(std::span<const Scene::Row> rows) {
   if (bounds_)
     points.insert(points.end(), {bounds_->first, bounds_->last, bounds_->lowest, bounds_->highest});
   using Point = const Scene::Point&;
-  std::sort(points.begin(), points.end(), [](Point a, Point b) { return a.order < b.order; });
+  sort_stably(points, [](Point a, Point b) { return a.order < b.order; });
   points.erase(std::unique(points.begin(), points.end(), [](Point a, Point b) { return a.order == b.order; }),
                points.end());
   return points;
 }
 
-void RowSample::offer(const Scene::Point& point, Moment standout,
-                      const std::function<Scene::Row()>& describe) {
+void RowSample::offer(const Scene::Point& point, Moment standout, absl::FunctionRef<Scene::Row()> describe) {
   const Scene::Mark mark = point.mark;
   EvenSample<Scene::Row>& stratum = Scene::is_drop(mark)        ? drops_
                                     : mark == Scene::Mark::Late ? late_

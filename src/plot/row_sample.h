@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "plot/scene.h"
 
 namespace windowcli {
@@ -59,7 +61,7 @@ class PointSample {
 class RowSample {
  public:
   // `standout` is how late or how far ahead the row is. `describe` is called only if it is chosen.
-  void offer(const Scene::Point& point, Moment standout, const std::function<Scene::Row()>& describe);
+  void offer(const Scene::Point& point, Moment standout, absl::FunctionRef<Scene::Row()> describe);
   std::vector<Scene::Row> take();
 
  private:

@@ -13,7 +13,7 @@ int64_t SceneListener::windows_per_row(const WindowRule& rule) {
   return rule.shape == WindowRule::Shape::Grid && rule.hop > 0 ? ceil_div(rule.size, rule.hop) : 1;
 }
 
-void SceneListener::add_row(const Scene::Point& point, const std::function<void(Scene::Row&)>& describe) {
+void SceneListener::add_row(const Scene::Point& point, absl::FunctionRef<void(Scene::Row&)> describe) {
   ++scene_.row_count;
   points_.offer(point);
   ++steps_.step().rows.at(static_cast<size_t>(point.mark));

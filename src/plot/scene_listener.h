@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "job/plan.h"
 #include "join/events.h"
 #include "plot/row_sample.h"
@@ -43,7 +45,7 @@ class SceneListener : public Listener {
   static int64_t windows_per_row(const WindowRule& rule);
 
   // `describe` fills in the rest of a row, if it is one that the plot can explain.
-  void add_row(const Scene::Point& point, const std::function<void(Scene::Row&)>& describe);
+  void add_row(const Scene::Point& point, absl::FunctionRef<void(Scene::Row&)> describe);
   void finish_rows();
   // Says where the watermark stands as the step ends.
   virtual void end_step(Scene::Step& step) = 0;

@@ -1,4 +1,5 @@
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "format/markup.h"
 #include "plot/drawing.h"
 #include "plot/row_marks.h"
@@ -64,7 +65,7 @@ void note_strays(const Scene& scene, const Axes& axes, Canvas& canvas) {
   const auto is_stray = [&axes](const Scene::Point& point) {
     return (point.arrival() != kEndOfInput && !axes.across.holds(point.stamp)) || !axes.up.holds(point.time);
   };
-  const int64_t strays = std::count_if(scene.points.begin(), scene.points.end(), is_stray);
+  const int64_t strays = count_if(scene.points, is_stray);
   if (strays == 0) return;
   canvas.label("bounds", Axes::kLeft + 8, Axes::kTop,
                (std::ssize(scene.points) < scene.row_count ? "at least " : "") + counted(strays, "row") +

@@ -1,5 +1,6 @@
 #include "plot/table_history.h"
 
+#include "base/stable_order.h"
 #include "table/packed_row.h"
 
 namespace windowcli {
@@ -78,7 +79,7 @@ TableHistory TableRecorder::history() const {
     };
     entries.push_back({{bound(), bound()}, row, number});
   }
-  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+  sort_stably(entries, [](const Entry& a, const Entry& b) {
     return a.window != b.window ? a.window < b.window : compare_rows(a.cells, b.cells) < 0;
   });
   std::vector<size_t> places(entries.size());

@@ -1,6 +1,7 @@
 // Event time against processing time: rows, the watermark's staircase, and windows as bands or pairs as
 // lines.
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "format/markup.h"
 #include "plot/drawing.h"
 #include "plot/row_marks.h"
@@ -31,7 +32,7 @@ class TimelineFigure {
     scene_.is_crowded() ? marks_.draw_crowded_drops("row") : marks_.draw_each(true);
 
     const auto is_final = [](const Scene::Band& band) { return !band.was_replaced; };
-    if (std::count_if(scene_.bands.begin(), scene_.bands.end(), is_final) > kMostBandsLabelled) return;
+    if (count_if(scene_.bands, is_final) > kMostBandsLabelled) return;
     for (const Scene::Band& band : scene_.bands) label_band(band);
   }
 
@@ -73,7 +74,7 @@ class TimelineFigure {
   void draw_links(Scene::Link::Kind kind, std::string_view style) {
     constexpr size_t kMostLinks = 600;
     const auto is_wanted = [kind](const Scene::Link& link) { return link.kind == kind; };
-    const size_t stride = std::count_if(scene_.links.begin(), scene_.links.end(), is_wanted) / kMostLinks + 1;
+    const size_t stride = count_if(scene_.links, is_wanted) / kMostLinks + 1;
     size_t seen = 0;
     for (const Scene::Link& link : scene_.links) {
       if (!is_wanted(link) || seen++ % stride != 0) continue;

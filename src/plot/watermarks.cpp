@@ -1,3 +1,4 @@
+#include "base/stable_order.h"
 #include "plot/drawing.h"
 #include "plot/row_marks.h"
 
@@ -39,9 +40,8 @@ std::vector<const Scene::Track*> slowest_tracks(const Scene& scene) {
   std::vector<const Scene::Track*> tracks;
   tracks.reserve(scene.tracks.size());
   for (const Scene::Track& track : scene.tracks) tracks.push_back(&track);
-  std::stable_sort(tracks.begin(), tracks.end(), [](const Scene::Track* a, const Scene::Track* b) {
-    return last_reading(a) < last_reading(b);
-  });
+  sort_stably(tracks,
+              [](const Scene::Track* a, const Scene::Track* b) { return last_reading(a) < last_reading(b); });
   tracks.resize(std::min(tracks.size(), kMostTracksDrawn));
   return tracks;
 }

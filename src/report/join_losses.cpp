@@ -1,5 +1,6 @@
 #include "report/join_losses.h"
 
+#include "base/ranges.h"
 #include "table/packed_row.h"
 
 namespace windowcli {
@@ -28,8 +29,7 @@ JoinListener& JoinLossTable::writing_to(RowSink& rows, std::function<bool(size_t
 }
 
 std::string JoinLossTable::stage_of(size_t join) const {
-  const auto stage = std::find_if(legend_.stages.begin(), legend_.stages.end(),
-                                  [&](const StageLegend& each) { return each.join == join; });
+  const auto stage = find_if(legend_.stages, [&](const StageLegend& each) { return each.join == join; });
   return std::to_string(stage == legend_.stages.end() ? 1 : stage - legend_.stages.begin() + 1);
 }
 
@@ -79,8 +79,8 @@ void JoinLossTable::lost(const LostPair& pair) {
 }
 
 void JoinLossTable::window_dropped(size_t node, const Verdict& verdict) {
-  const auto stage = std::find_if(legend_.stages.begin(), legend_.stages.end(),
-                                  [&](const StageLegend& each) { return each.window_node == node; });
+  const auto stage =
+      find_if(legend_.stages, [&](const StageLegend& each) { return each.window_node == node; });
   const bool has_line = verdict.line() > 0;
   if (admits_ && !(has_line && admits_(stage->source, verdict.line()))) return;
   const std::optional<Moment> shortfall = verdict.shortfall(Verdict::Remedy::LongerLag);

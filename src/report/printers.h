@@ -7,14 +7,16 @@
 // The sinks behind --print.
 namespace windowcli {
 
-std::unique_ptr<Sink> make_table_printer(const Legend& legend, RowSink& rows, bool has_spare_thread);
+[[gnu::cold]] std::unique_ptr<Sink> make_table_printer(const Legend& legend, RowSink& rows,
+                                                       bool has_spare_thread);
 // For results whose one value is their window's records.
-std::unique_ptr<Sink> make_records_printer(const Legend& legend, RowSink& rows);
-std::unique_ptr<Sink> make_stream_printer(const Legend& legend, RowSink& rows);
-std::unique_ptr<Sink> make_firings_printer(const Legend& legend, RowSink& rows);
+[[gnu::cold]] std::unique_ptr<Sink> make_records_printer(const Legend& legend, RowSink& rows);
+[[gnu::cold]] std::unique_ptr<Sink> make_stream_printer(const Legend& legend, RowSink& rows);
+[[gnu::cold]] std::unique_ptr<Sink> make_firings_printer(const Legend& legend, RowSink& rows);
 
 // For the result of a query or a join, whose rows are only their columns, and may repeat.
-std::unique_ptr<Sink> make_query_table_printer(bool is_updating, bool leads_with_window, RowSink& rows);
-std::unique_ptr<Sink> make_query_stream_printer(const Legend& legend, RowSink& rows);
+[[gnu::cold]] std::unique_ptr<Sink> make_query_table_printer(bool is_updating, bool leads_with_window,
+                                                             RowSink& rows);
+[[gnu::cold]] std::unique_ptr<Sink> make_query_stream_printer(const Legend& legend, RowSink& rows);
 
 }  // namespace windowcli

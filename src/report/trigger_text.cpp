@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "window/trigger_tree.h"
 
 namespace windowcli {
@@ -76,8 +77,7 @@ class ConditionText {
 
 bool is_met_at_window_end(const TriggerCondition& condition) {
   return condition.kind == TriggerCondition::Kind::WindowEnd ||
-         (condition.kind == TriggerCondition::Kind::AnyOf &&
-          std::any_of(condition.parts.begin(), condition.parts.end(), is_met_at_window_end));
+         (condition.kind == TriggerCondition::Kind::AnyOf && any_of(condition.parts, is_met_at_window_end));
 }
 
 }  // namespace

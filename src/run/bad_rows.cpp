@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 
@@ -11,9 +12,7 @@ void BadRows::report(const BadRow& row) {
   if (!skips_) fail("{}. --on-bad-row skip leaves such rows out", row.describe(files_));
   ++count_;
   on_skip_(row);
-  first_.insert(
-      std::find_if(first_.begin(), first_.end(), [&](const BadRow& kept) { return kept.line > row.line; }),
-      row);
+  first_.insert(find_if(first_, [&](const BadRow& kept) { return kept.line > row.line; }), row);
   if (first_.size() > kShown) first_.pop_back();
 }
 

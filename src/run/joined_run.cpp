@@ -1,5 +1,6 @@
 #include "run/joined_run.h"
 
+#include "base/ranges.h"
 #include "join/on_time_join.h"
 #include "run/block_stream.h"
 #include "run/common_clock.h"
@@ -63,8 +64,7 @@ class JoinedRun {
     JoinedDataflow::Outcome outcome = pass({receivers.listener != nullptr ? *receivers.listener : nobody_,
                                             joins, receivers.sink, suspects_ ? &*suspects_ : nullptr},
                                            true);
-    const bool has_suspects = std::any_of(outcome.suspects.begin(), outcome.suspects.end(),
-                                          [](const Suspects& each) { return !each.empty(); });
+    const bool has_suspects = any_of(outcome.suspects, [](const Suspects& each) { return !each.empty(); });
     if (has_suspects && !job_.is_live() && prepare())
       outcome = pass({nobody_, deaf_, nullptr, &outcome.suspects}, false);
 
@@ -116,7 +116,7 @@ class JoinedRun {
       busy_ = cursor.input;
       const Block& block = *cursor.block;
       const size_t begin = cursor.row;
-      while (cursor.row < block.size() && block.stamps[cursor.row] == stamp) ++cursor.row;
+      cursor.row = block.end_of_batch(begin);
       dataflow.take(cursor.input, block, begin, cursor.row);
       if (cursor.row == block.size()) pull(cursor, dataflow);
     }

@@ -14,7 +14,7 @@ void RetractionMatcher::feed(const std::shared_ptr<Block>& block) {
   block->retracted_lines.resize(block->size());
   for (size_t begin = 0, end = 0; begin < block->size(); begin = end) {
     const Tick stamp = block->stamps[begin];
-    while (end < block->size() && block->stamps[end] == stamp) ++end;
+    end = block->end_of_batch(begin);
     if (!batch_.empty() && batch_.back().block->stamps[batch_.back().begin] != stamp) end_batch();
     batch_.push_back({block, begin, end});
   }

@@ -19,7 +19,7 @@ void RowSorter::add(const Cells& cells, const Ticks& stamps) {
   }
 }
 
-void RowSorter::drain(const std::function<void(Cells)>& visit) {
+void RowSorter::drain(absl::FunctionRef<void(Cells)> visit) {
   const auto fresh = [this] { return Cells{.columns = std::vector<TextColumn>(columns_)}; };
   Cells cells = fresh();
   sorter_.drain([&](const Sorter::Rank& rank, std::string_view text) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "base/sorter.h"
 #include "input/cells.h"
 #include "time/time_scale.h"
@@ -12,7 +14,7 @@ class RowSorter {
   explicit RowSorter(size_t columns) : columns_(columns) {}
 
   void add(const Cells& cells, const Ticks& stamps);
-  void drain(const std::function<void(Cells)>& visit);
+  void drain(absl::FunctionRef<void(Cells)> visit);
 
  private:
   size_t columns_;

@@ -134,7 +134,7 @@ void SchemaInference::complete(InferredSchema& schema) const {
 }
 
 void SchemaInference::for_each_chunk(InputReader& table,
-                                     const std::function<std::function<void()>(const Chunk&)>& work) const {
+                                     absl::FunctionRef<std::function<void()>(const Chunk&)> work) const {
   run_pipeline(job_.threads, [&]() -> ParallelJob {
     std::optional<Chunk> chunk = table.next_chunk();
     if (!chunk) return nullptr;

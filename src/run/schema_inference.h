@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "input/input.h"
 #include "job/inferred_schema.h"
 
@@ -24,8 +26,7 @@ class SchemaInference {
   void complete(InferredSchema& schema) const;
 
   // Runs `work` for each chunk on any thread, and what it returns in order on this one.
-  void for_each_chunk(InputReader& table,
-                      const std::function<std::function<void()>(const Chunk&)>& work) const;
+  void for_each_chunk(InputReader& table, absl::FunctionRef<std::function<void()>(const Chunk&)> work) const;
 
  private:
   InferredSchema observe_computed_times(const Cells& cells, const Binding& binding,

@@ -1,6 +1,9 @@
 #include "run/spark_schema.h"
 
+#include <absl/functional/function_ref.h>
+
 #include "base/pipeline.h"
+#include "base/stable_order.h"
 #include "job/inferred_schema.h"
 #include "table/packed_row.h"
 #include "table/sparse_row.h"
@@ -84,7 +87,7 @@ void take_flags(const Job& job, ColumnDefinition& column) {
 
 // Calls `work` on any thread, and the step that it returns in order.
 void look_through(InputReader& table, const Job& job, bool reads_all,
-                  const std::function<OrderedStep(const Chunk&)>& work) {
+                  absl::FunctionRef<OrderedStep(const Chunk&)> work) {
   bool is_first = true;
   run_pipeline(reads_all ? job.threads : 1, [&]() -> ParallelJob {
     std::optional<Chunk> chunk =
@@ -114,8 +117,7 @@ std::vector<ColumnDefinition> infer_spark_schema(const Job& job, Input& input, b
       wanted.push_back(column);
   }
   if (table.is_json())
-    std::sort(wanted.begin(), wanted.end(),
-              [&](size_t a, size_t b) { return header[a].name < header[b].name; });
+    sort_stably(wanted, [&](size_t a, size_t b) { return header[a].name < header[b].name; });
 
   const Spelling spelling = spelling_of(job, table.style());
   const std::vector<size_t> read =

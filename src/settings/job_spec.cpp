@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 
@@ -57,7 +58,7 @@ std::string as_flags(const JobSpec& spec, SettingInfo::Topic last) {
 
 std::string shell_word(const std::string& value) {
   const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || contains("_-.,:=/+%", c); };
-  if (!value.empty() && std::all_of(value.begin(), value.end(), is_plain)) return value;
+  if (!value.empty() && all_of(value, is_plain)) return value;
   if (printable(value) != value)
     return fmt::format("$'{}'", printable(replace_all(replace_all(value, "\\", "\\\\"), "'", "\\'")));
   // The "$." of a JSON path means nothing to a shell.

@@ -2,6 +2,7 @@
 
 #include "aggregate/sql_functions.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -38,7 +39,7 @@ bool is_aggregate_call(const Node& node) {
 
 bool has_aggregate(const Node& node) {
   const auto any_has = [](const std::vector<NodePtr>& nodes) {
-    return std::any_of(nodes.begin(), nodes.end(), [](const NodePtr& each) { return has_aggregate(*each); });
+    return any_of(nodes, [](const NodePtr& each) { return has_aggregate(*each); });
   };
   if (is_call(node, kOverCall))
     return any_has(node.arguments[0]->arguments) || has_aggregate(*node.arguments[1]);

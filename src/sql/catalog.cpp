@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 
@@ -67,9 +68,8 @@ void Catalog::inherit(TableDefinition& table) const {
   for (const ColumnDefinition& column : model.columns) {
     if ((column.computed && !includes("generated")) || (column.metadata_key && !includes("metadata")))
       continue;
-    const auto own =
-        std::find_if(table.columns.begin(), table.columns.end(),
-                     [&](const ColumnDefinition& other) { return other.name.text == column.name.text; });
+    const auto own = find_if(
+        table.columns, [&](const ColumnDefinition& other) { return other.name.text == column.name.text; });
     columns.push_back(own == table.columns.end() ? column : *own);
     if (own != table.columns.end()) table.columns.erase(own);
   }
@@ -98,18 +98,17 @@ const Statement& Catalog::find(const SqlName& name) const {
 }
 
 bool Catalog::defines(const SqlName& name) const {
-  return std::any_of(defined_.begin(), defined_.end(),
-                     [&](const auto& entry) { return is_same_table(entry.first, name.text); });
+  return any_of(defined_, [&](const auto& entry) { return is_same_table(entry.first, name.text); });
 }
 
 bool Catalog::fills(const Statement& table) const {
-  return std::any_of(script_.begin(), script_.end(), [&](const Statement& statement) {
+  return any_of(script_, [&](const Statement& statement) {
     return statement.kind == Statement::Kind::Insert && is_same_table(statement.name.text, table.name.text);
   });
 }
 
 bool Catalog::declares_function(std::string_view name) const {
-  return std::any_of(script_.begin(), script_.end(), [&](const Statement& statement) {
+  return any_of(script_, [&](const Statement& statement) {
     return statement.kind == Statement::Kind::CreateFunction &&
            is_same_table(ascii_lower(statement.name.text), name);
   });

@@ -1,6 +1,7 @@
 #include "sql/grouping.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/aggregates.h"
 #include "sql/spark_windows.h"
 #include "sql/windows.h"
@@ -227,8 +228,7 @@ class GroupingPlanner {
     if (node.form == Node::Form::Call && (is_aggregate_call(node) || node.text == kOverCall ||
                                           node.text.starts_with("grouping") || bound_of(node)))
       return false;
-    return std::all_of(node.arguments.begin(), node.arguments.end(),
-                       [&](const NodePtr& argument) { return is_plain(*argument, reads_column); });
+    return all_of(node.arguments, [&](const NodePtr& argument) { return is_plain(*argument, reads_column); });
   }
 
   // Of TUMBLE_START and its kin: the window function, and which bound.

@@ -1,4 +1,5 @@
 // The part of Planner that reads FROM and WHERE, where they have joins and subqueries.
+#include "base/ranges.h"
 #include "sql/aggregates.h"
 #include "sql/analytics.h"
 #include "sql/joins.h"
@@ -20,9 +21,9 @@ std::vector<SqlName> names_in_common(const std::array<Relation, 2>& sides, const
 // Whether its WHERE sees the rows of its FROM one for one, and so can be part of a join's condition.
 bool is_plain_filter(const Select& select) {
   return select.with.empty() && select.group_by.empty() && !select.having && !select.qualify &&
-         !select.limit && select.subqueries.empty() &&
-         std::none_of(select.items.begin(), select.items.end(),
-                      [](const Select::Item& item) { return item.value && has_aggregate(*item.value); });
+         !select.limit && select.subqueries.empty() && none_of(select.items, [](const Select::Item& item) {
+           return item.value && has_aggregate(*item.value);
+         });
 }
 
 // So that the name means the same column among those of a join.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/analytics.h"
 #include "sql/windows.h"
 
@@ -143,15 +144,13 @@ class JoinPlanner {
     if (is_call(value, "in")) return is_null(value.arguments[0]);
     const bool is_strict = is_comparison(value) || value.form == Node::Form::Cast ||
                            is_one_of(value.text, {"+", "-", "*", "/", "%", "not", "like", "timestampadd"});
-    return is_strict && std::any_of(value.arguments.begin(), value.arguments.end(), is_null);
+    return is_strict && any_of(value.arguments, is_null);
   }
 
   bool rejects_padding_of(const Node& condition, Side side) const {
     const auto rejects = [&](const NodePtr& part) { return rejects_padding_of(*part, side); };
-    if (is_call(condition, "or"))
-      return std::all_of(condition.arguments.begin(), condition.arguments.end(), rejects);
-    if (is_call(condition, "and"))
-      return std::any_of(condition.arguments.begin(), condition.arguments.end(), rejects);
+    if (is_call(condition, "or")) return all_of(condition.arguments, rejects);
+    if (is_call(condition, "and")) return any_of(condition.arguments, rejects);
     const bool is_not_null = is_call(condition, "not") && is_call(*condition.arguments[0], "isnull");
     return is_null_with(is_not_null ? *condition.arguments[0]->arguments[0] : condition, side);
   }
@@ -192,7 +191,7 @@ class JoinPlanner {
 
   bool plan_window_join() {
     const auto equality_of = [this](Role role) {
-      return std::find_if(conditions_.begin(), conditions_.end(), [&](const SqlFilter& part) {
+      return find_if(conditions_, [&](const SqlFilter& part) {
         const auto operands = operands_of(*part.condition);
         const auto has_role = [&](const NodePtr& value) {
           return origin_of(*value) != nullptr && origin_of(*value)->column.role == role;
@@ -295,7 +294,7 @@ class JoinPlanner {
           "a join of two streams has no update mode. Leave out --emit updates");
     for (const Relation& side : join_.sides) {
       const auto keeps_state = [](const SqlStage& stage) { return !stage.passage; };
-      if (std::any_of(side.stages.begin(), side.stages.end(), keeps_state))
+      if (any_of(side.stages, keeps_state))
         join_.location.fail_unsupported("a join above an aggregation or another join");
       if (side.pending_windows && side.pending_windows->gap)
         join_.location.fail_unsupported("a join of sessions");
@@ -329,8 +328,8 @@ class JoinPlanner {
       note_regular_join("its condition bounds no two times that have watermarks");
     for (const Side side : kSides) {
       const std::vector<SqlColumn>& columns = join_.sides[side].columns;
-      const auto time = std::find_if(columns.begin(), columns.end(),
-                                     [](const SqlColumn& column) { return column.role == Role::EventTime; });
+      const auto time =
+          find_if(columns, [](const SqlColumn& column) { return column.role == Role::EventTime; });
       if (time == columns.end()) continue;
       inputs_[side].time = time->value;
       inputs_[side].time_role = time->role;
@@ -446,14 +445,13 @@ class JoinPlanner {
     if (shape_.is_outer(kRight))
       join_.location.fail_as_engine_does("a temporal join is an inner or a left join");
     const std::vector<SqlColumn>& columns = join_.sides[kRight].columns;
-    const auto version_time = std::find_if(columns.begin(), columns.end(), [](const SqlColumn& column) {
-      return column.role == Role::EventTime;
-    });
+    const auto version_time =
+        find_if(columns, [](const SqlColumn& column) { return column.role == Role::EventTime; });
     if (version_time == columns.end() || join_.version_key.empty())
       at.fail_as_engine_does(
           "the right side of a temporal join needs a PRIMARY KEY and a WATERMARK, or to be a view that keeps the last row of each key");
     const auto is_constant = [](const NodePtr& part) { return part->form == Node::Form::Boolean; };
-    if (std::all_of(join_.on.begin(), join_.on.end(), is_constant) && join_.shared.empty())
+    if (all_of(join_.on, is_constant) && join_.shared.empty())
       join_.location.fail_as_engine_does("the key of a temporal join must be in its ON, and not in WHERE");
     // Flink would retract a key's version when the next one fails the condition.
     if (const Relation& versions = join_.sides[kRight]; versions.is_updating && !versions.filters.empty())
@@ -466,8 +464,7 @@ class JoinPlanner {
 
   void check_version_key() const {
     for (const NodePtr& part : join_.version_key) {
-      if (std::none_of(right_keys_.begin(), right_keys_.end(),
-                       [&](const NodePtr& key) { return is_same_expression(*key, *part); }))
+      if (none_of(right_keys_, [&](const NodePtr& key) { return is_same_expression(*key, *part); }))
         join_.location.fail_as_engine_does(
             "the condition of a temporal join must have an equality for each column of the right side's primary key");
     }

@@ -1,5 +1,6 @@
 #include "aggregate/sql_functions.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "expr/cast.h"
 #include "sql/planner.h"
 #include "sql/row_bytes.h"
@@ -50,8 +51,7 @@ class Lowering {
   Query::Source& source() { return query_.sources[source_]; }
   // Then the rows are read as they are, and each chain has its own first projection.
   bool is_shared(const Planner::Scan& scan) const {
-    return std::count_if(scans_.begin(), scans_.end(),
-                         [&](const Planner::Scan& other) { return other.table == scan.table; }) > 1;
+    return count_if(scans_, [&](const Planner::Scan& other) { return other.table == scan.table; }) > 1;
   }
   bool is_at_intake() const { return is_at_source_ && !is_shared(*scan_); }
 
@@ -160,7 +160,7 @@ class Lowering {
   size_t input_of(size_t variable) {
     const Query::Input& input = *variables_[variable].input;
     std::vector<Query::Input>& inputs = source().inputs;
-    const auto known = std::find_if(inputs.begin(), inputs.end(), [&](const Query::Input& other) {
+    const auto known = find_if(inputs, [&](const Query::Input& other) {
       return other.name.text == input.name.text && other.is_processing_time == input.is_processing_time &&
              other.type == input.type;
     });
@@ -330,11 +330,10 @@ class Lowering {
   void describe_spark_side(const SqlStage& stage, ProjectNode& projection, JoinSide& side) {
     side.has_watermark = source().watermark.has_value();
     // Once the time has been pruned, the join cannot tell that a row is late.
-    side.drops_late_rows =
-        stage.bounds || stage.join.kind == JoinShape::Kind::Interval ||
-        std::any_of(stage.computed.begin(), stage.computed.end(), [&](const SqlStage::Key& column) {
-          return stage.time && is_same_expression(*column.value, *stage.time);
-        });
+    side.drops_late_rows = stage.bounds || stage.join.kind == JoinShape::Kind::Interval ||
+                           any_of(stage.computed, [&](const SqlStage::Key& column) {
+                             return stage.time && is_same_expression(*column.value, *stage.time);
+                           });
     if (!stage.own_condition) return;
     side.own_condition = stage.own_condition_text;
     projection.columns.push_back(condition_of({{stage.own_condition, stage.own_condition_text}}));

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/catalog.h"
 
 namespace windowcli {
@@ -143,8 +144,7 @@ void ScriptOptions::take_spark_settings(const Properties& settings) {
 void ScriptOptions::take_settings(const Properties& settings) {
   for (const Property& setting : settings) {
     const std::string& key = setting.key;
-    const auto* fixed = std::find_if(kFixedSettings.begin(), kFixedSettings.end(),
-                                     [&](const FixedSetting& known) { return known.key == key; });
+    const auto* fixed = find_if(kFixedSettings, [&](const FixedSetting& known) { return known.key == key; });
     const auto is_prefix = [&](std::string_view prefix) { return key.starts_with(prefix); };
     if (fixed != kFixedSettings.end()) {
       if (!same_ignoring_case(trim(setting.value), fixed->usual)) refuse_property(setting, fixed->what);
@@ -163,8 +163,7 @@ void ScriptOptions::take_settings(const Properties& settings) {
             ": a replay has a parallelism of 1. --partition gives each partition a watermark of its own");
     } else if (key == "pipeline.auto-watermark-interval") {
       if (!as_duration(setting)) refuse_property(setting, "a job with no periodic watermarks");
-    } else if (is_prefix("table.") &&
-               std::none_of(kHarmlessSettings.begin(), kHarmlessSettings.end(), is_prefix)) {
+    } else if (is_prefix("table.") && none_of(kHarmlessSettings, is_prefix)) {
       refuse_property(setting, "a setting that may change the answer");
     }
   }

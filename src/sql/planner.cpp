@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/aggregates.h"
 #include "sql/analytics.h"
 #include "sql/grouping.h"
@@ -25,8 +26,7 @@ std::vector<SqlColumn> with_fields(const SqlColumn& column, const std::string& n
 
 void rename_columns(const std::vector<SqlName>& names, Relation& relation) {
   if (names.empty()) return;
-  const auto count = std::count_if(relation.columns.begin(), relation.columns.end(),
-                                   [](const SqlColumn& column) { return !column.is_nested; });
+  const auto count = count_if(relation.columns, [](const SqlColumn& column) { return !column.is_nested; });
   if (count != std::ssize(names))
     names[0].location.fail_as_engine_does(fmt::format(
         "{} given for {}", counted(std::ssize(names), "name") + (names.size() == 1 ? " is" : " are"),
@@ -42,15 +42,14 @@ void rename_columns(const std::vector<SqlName>& names, Relation& relation) {
 }
 
 bool has_over(const Node& node) {
-  return is_call(node, kOverCall) || std::any_of(node.arguments.begin(), node.arguments.end(),
-                                                 [](const NodePtr& each) { return has_over(*each); });
+  return is_call(node, kOverCall) ||
+         any_of(node.arguments, [](const NodePtr& each) { return has_over(*each); });
 }
 
 // Whether it reads a column that is not part of what tells the rows apart.
 bool reads_measure(const Node& written, const Relation& input) {
   if (written.form == Node::Form::Column) return input.find(written).is_measure;
-  return std::any_of(written.arguments.begin(), written.arguments.end(),
-                     [&](const NodePtr& each) { return reads_measure(*each, input); });
+  return any_of(written.arguments, [&](const NodePtr& each) { return reads_measure(*each, input); });
 }
 
 // The source has one watermark, and processing time stands in for it.
@@ -246,7 +245,7 @@ SqlColumn::Role Planner::plan_select(const Select& select, std::vector<SortItem>
   }
 
   const auto any = [&](bool (*has)(const Node&)) {
-    return std::any_of(above.begin(), above.end(), [&](const NodePtr* value) { return has(**value); });
+    return any_of(above, [&](const NodePtr* value) { return has(**value); });
   };
   if (!select.group_by.empty() || having || any(has_aggregate)) {
     std::vector<NodePtr*> with_having = above;
@@ -303,9 +302,8 @@ void Planner::make_distinct(const Location& at, std::vector<SortItem>& order, Re
   }
   std::vector<size_t> sorted;
   for (const SortItem& item : order) {
-    const auto column = std::find_if(input.columns.begin(), input.columns.end(), [&](const SqlColumn& each) {
-      return is_same_expression(*each.value, *item.value);
-    });
+    const auto column = find_if(
+        input.columns, [&](const SqlColumn& each) { return is_same_expression(*each.value, *item.value); });
     if (column == input.columns.end())
       item.value->location.fail_as_engine_does(
           "after DISTINCT, ORDER BY takes only what is in the SELECT list");

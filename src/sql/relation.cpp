@@ -1,6 +1,7 @@
 #include "sql/relation.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/aggregates.h"
 
 namespace windowcli {
@@ -91,8 +92,7 @@ const SqlColumn& Relation::find(const Node& name) const {
 
 bool Relation::has_columns_of(const Node& written) const {
   if (written.form != Node::Form::Column)
-    return std::all_of(written.arguments.begin(), written.arguments.end(),
-                       [this](const NodePtr& each) { return has_columns_of(*each); });
+    return all_of(written.arguments, [this](const NodePtr& each) { return has_columns_of(*each); });
   return lookup(written) != nullptr;
 }
 
@@ -202,8 +202,7 @@ bool is_call(const Node& node, std::string_view name) {
 
 bool has_subquery(const Node& written) {
   return is_call(written, kSubqueryCall) ||
-         std::any_of(written.arguments.begin(), written.arguments.end(),
-                     [](const NodePtr& each) { return has_subquery(*each); });
+         any_of(written.arguments, [](const NodePtr& each) { return has_subquery(*each); });
 }
 
 void collect_conjuncts(const NodePtr& condition, std::vector<NodePtr>& parts) {
@@ -220,7 +219,7 @@ NodePtr number_node(int64_t value, const Location& at) {
   return finish_node({Node::Form::Number, std::to_string(value), at});
 }
 
-NodePtr with_arguments(const Node& node, const std::function<NodePtr(const NodePtr&)>& change) {
+NodePtr with_arguments(const Node& node, absl::FunctionRef<NodePtr(const NodePtr&)> change) {
   Node copy = node;
   for (NodePtr& argument : copy.arguments) argument = change(argument);
   return finish_node(std::move(copy));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <set>
 
 #include "sql/query.h"
@@ -199,6 +201,6 @@ void collect_conjuncts(const NodePtr& condition, std::vector<NodePtr>& parts);
 NodePtr cast_node(const NodePtr& value, const Type& type);
 NodePtr number_node(int64_t value, const Location& at);
 // A copy with other arguments.
-NodePtr with_arguments(const Node& node, const std::function<NodePtr(const NodePtr&)>& change);
+NodePtr with_arguments(const Node& node, absl::FunctionRef<NodePtr(const NodePtr&)> change);
 
 }  // namespace windowcli

@@ -1,5 +1,7 @@
 #include "sql/spark_filters.h"
 
+#include "base/ranges.h"
+
 namespace windowcli {
 namespace {
 
@@ -7,8 +9,7 @@ using SqlFilters = std::vector<SqlFilter>;
 
 bool has_part(const Node& whole, const Node& part) {
   return is_same_expression(whole, part) ||
-         std::any_of(whole.arguments.begin(), whole.arguments.end(),
-                     [&](const NodePtr& each) { return has_part(*each, part); });
+         any_of(whole.arguments, [&](const NodePtr& each) { return has_part(*each, part); });
 }
 
 // The same value in other terms, or null if it reads a variable that `terms` has no word for.
@@ -38,8 +39,7 @@ std::vector<NodePtr> implied_conditions(const NodePtr& condition, bool is_negate
       continue;
     }
     std::erase_if(all, [&](const NodePtr& part) {
-      return std::none_of(more.begin(), more.end(),
-                          [&](const NodePtr& other) { return is_same_expression(*part, *other); });
+      return none_of(more, [&](const NodePtr& other) { return is_same_expression(*part, *other); });
     });
   }
   return all;
@@ -72,7 +72,7 @@ class FilterPusher {
                       [&](const SqlFilter& filter) { return moves_into(stages_[place - 1], filter); });
       }
     }
-    if (std::none_of(stages_.begin(), stages_.end(), [](const SqlStage& stage) { return stage.time; })) {
+    if (none_of(stages_, [](const SqlStage& stage) { return stage.time; })) {
       for (SqlFilter& filter : filters_at(0)) filter.is_below_watermark = false;
       return;
     }
@@ -95,9 +95,8 @@ class FilterPusher {
   }
 
   void add_inferred(const NodePtr& condition, SqlFilters& filters) const {
-    if (std::none_of(filters.begin(), filters.end(), [&](const SqlFilter& known) {
-          return is_same_expression(*known.condition, *condition);
-        }))
+    if (none_of(filters,
+                [&](const SqlFilter& known) { return is_same_expression(*known.condition, *condition); }))
       filters.push_back({condition, sql_text(*with_names(condition))});
   }
 
@@ -115,8 +114,7 @@ class FilterPusher {
       std::vector<NodePtr> made;
       for (const SqlStage::Key& column : stage.computed) made.push_back(column.variable);
       if (stage.bounds) made = {stage.bounds->start, stage.bounds->end, stage.bounds->time};
-      if (std::any_of(made.begin(), made.end(),
-                      [&](const NodePtr& variable) { return has_part(*condition, *variable); }))
+      if (any_of(made, [&](const NodePtr& variable) { return has_part(*condition, *variable); }))
         return false;
     } else {
       if (stage.set_number || (stage.keys.empty() && !stage.bounds)) return false;
@@ -130,8 +128,7 @@ class FilterPusher {
   void push_through_join(size_t place) {
     const SqlStage& join = stages_[place];
     const size_t scan =
-        std::find_if(stages_.begin(), stages_.end(),
-                     [](const SqlStage& stage) { return stage.kind == SqlStage::Kind::Scan; }) -
+        find_if(stages_, [](const SqlStage& stage) { return stage.kind == SqlStage::Kind::Scan; }) -
         stages_.begin();
     const std::array<std::span<SqlStage>, 2> sides = {std::span(stages_).first(scan),
                                                       std::span(stages_).subspan(scan + 1, place - scan - 1)};

@@ -1,6 +1,7 @@
 // The part of Planner that knows what Spark allows in a SELECT and Flink does not, and what it does to a
 // result.
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/aggregates.h"
 #include "sql/planner.h"
 #include "sql/spark_filters.h"
@@ -34,8 +35,7 @@ NodePtr with_aliases_in_having(const NodePtr& written, const SelectList& list,
   const auto is_key = [&](const NodePtr& key) {
     return key->form == Node::Form::Column && same_ignoring_case(key->text, written->text);
   };
-  if (NodePtr value = aliased_value(*written, list, list.values.size());
-      value && std::none_of(keys.begin(), keys.end(), is_key))
+  if (NodePtr value = aliased_value(*written, list, list.values.size()); value && none_of(keys, is_key))
     return value;
   return with_arguments(*written,
                         [&](const NodePtr& each) { return with_aliases_in_having(each, list, keys); });
@@ -99,12 +99,11 @@ std::vector<NodePtr> identity_of(const SqlStage& stage) {
 std::optional<std::vector<size_t>> places_of_identity(const SqlStage& stage, const Relation& result) {
   std::vector<size_t> places;
   for (const NodePtr& variable : identity_of(stage)) {
-    const auto column =
-        std::find_if(result.columns.begin(), result.columns.end(), [&](const SqlColumn& each) {
-          return is_same_expression(*each.value, *variable) ||
-                 (stage.bounds && variable == stage.bounds->end &&
-                  is_same_expression(*each.value, *stage.bounds->start));
-        });
+    const auto column = find_if(result.columns, [&](const SqlColumn& each) {
+      return is_same_expression(*each.value, *variable) ||
+             (stage.bounds && variable == stage.bounds->end &&
+              is_same_expression(*each.value, *stage.bounds->start));
+    });
     if (column == result.columns.end()) return std::nullopt;
     places.push_back(column - result.columns.begin());
   }
@@ -204,13 +203,12 @@ void Planner::finish_spark_result(Relation& result) {
   const auto aggregates = [](const SqlStage& stage) {
     return stage.kind == SqlStage::Kind::Window || stage.kind == SqlStage::Kind::Group;
   };
-  const auto aggregation = std::find_if(result.stages.begin(), result.stages.end(), aggregates);
+  const auto aggregation = find_if(result.stages, aggregates);
   // Spark runs an empty micro-batch only if that could evict something.
   const auto evicts = [](const SqlStage& stage) {
     return stage.kind == SqlStage::Kind::Join && stage.join.kind != JoinShape::Kind::Regular;
   };
-  if (scans_.size() > 1 && aggregation == result.stages.end() &&
-      std::none_of(result.stages.begin(), result.stages.end(), evicts)) {
+  if (scans_.size() > 1 && aggregation == result.stages.end() && none_of(result.stages, evicts)) {
     for (Scan& scan : scans_) scan.options.runs_empty_batches = false;
   }
   if (!result.is_updating) return;

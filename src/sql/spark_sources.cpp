@@ -1,5 +1,6 @@
 // The part of Planner that finds the columns and the watermark of a Spark script's sources.
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/planner.h"
 
 namespace windowcli {
@@ -102,9 +103,8 @@ void Planner::plan_watermark_clause(const WatermarkClause& clause, Relation& rel
 // --lag stands for a withWatermark() on the column whose time the first window or join follows.
 SqlColumn Planner::with_given_watermark(SqlColumn time, Relation& relation) {
   if (!request_.has_lag || !is_at_spark_source(relation) || scans_[relation.scan].watermark) return time;
-  const bool is_plain = std::all_of(time.name.begin(), time.name.end(), [](char c) {
-    return is_letter(c) || is_digit(c) || c == '_' || c == '.';
-  });
+  const bool is_plain =
+      all_of(time.name, [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '.'; });
   set_spark_watermark(
       time,
       {is_plain ? time.name : '`' + replace_all(time.name, "`", "``") + '`', scans_[relation.scan].location},

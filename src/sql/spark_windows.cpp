@@ -1,6 +1,7 @@
 #include "sql/spark_windows.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "expr/parser.h"
 #include "sql/aggregates.h"
 #include "sql/windows.h"
@@ -59,8 +60,7 @@ void read_spark_grid(const Node& call, PendingWindows& windows) {
 
 bool makes_calendar_interval(const Node& value) {
   return is_call(value, "make_interval") ||
-         std::any_of(value.arguments.begin(), value.arguments.end(),
-                     [](const NodePtr& each) { return makes_calendar_interval(*each); });
+         any_of(value.arguments, [](const NodePtr& each) { return makes_calendar_interval(*each); });
 }
 
 void read_spark_gap(const Node& call, PendingWindows& windows, Relation& input, const Variables& variables) {
@@ -181,10 +181,8 @@ SparkGrouping plan_spark_grouping(const Location& at, const std::vector<SqlColum
                                   const std::vector<NodePtr>& reads, Relation& input, Variables& variables) {
   if (input.is_updating)
     at.fail_as_engine_does("in update mode, one aggregation cannot follow another. Leave out --emit updates");
-  const auto window =
-      std::find_if(keys.begin(), keys.end(), [](const SqlColumn& key) { return key.is_window(); });
-  const auto timed =
-      std::find_if(keys.begin(), keys.end(), [](const SqlColumn& key) { return key.is_time_attribute(); });
+  const auto window = find_if(keys, [](const SqlColumn& key) { return key.is_window(); });
+  const auto timed = find_if(keys, [](const SqlColumn& key) { return key.is_time_attribute(); });
   if (timed == keys.end() && !variables.emits_updates) {
     (window == keys.end() ? at : window->value->location)
         .fail_as_engine_does(fmt::format(

@@ -1,5 +1,6 @@
 // The part of Planner that reads a source's definition, and fits the result to a sink's.
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "sql/planner.h"
 
 namespace windowcli {
@@ -13,8 +14,7 @@ bool reads_clock_or_chance(const Node& node) {
   if (node.form == Node::Form::Call && is_one_of(node.text, {"now", "rand", "rand_integer", "uuid"}))
     return true;
   return (is_call(node, "unix_timestamp") && node.arguments.empty()) ||
-         std::any_of(node.arguments.begin(), node.arguments.end(),
-                     [](const NodePtr& each) { return reads_clock_or_chance(*each); });
+         any_of(node.arguments, [](const NodePtr& each) { return reads_clock_or_chance(*each); });
 }
 
 // The same, with NULL of the right type in each such place, so that its type can be found.
@@ -213,8 +213,7 @@ void Planner::plan_sink(const Statement& insert, Relation& result) {
     columns.push_back(std::move(column));
   }
   const auto is_join = [](const SqlStage& stage) { return stage.kind == SqlStage::Kind::Join; };
-  if (event_times.size() > 1 && !is_spark_script(variables_.dialect) &&
-      std::any_of(result.stages.begin(), result.stages.end(), is_join))
+  if (event_times.size() > 1 && !is_spark_script(variables_.dialect) && any_of(result.stages, is_join))
     at.fail_as_engine_does(
         fmt::format("a sink takes one event time, but it is given the times {}. CAST all but one",
                     join(event_times, ", ")));
@@ -235,12 +234,9 @@ void Planner::note_sink_differences(const Statement& insert, const TableDefiniti
     return column.role != SqlColumn::Role::Plain && std::count(key.begin(), key.end(), column.name) > 0;
   };
   const bool has_bounds =
-      std::any_of(result.columns.begin(), result.columns.end(),
-                  [](const SqlColumn& column) { return column.role != SqlColumn::Role::Plain; });
-  const bool misses_bounds =
-      has_bounds && std::none_of(result.columns.begin(), result.columns.end(), is_time_in_key);
-  if (!key.empty() &&
-      (misses_bounds || std::any_of(result.columns.begin(), result.columns.end(), tells_rows_apart))) {
+      any_of(result.columns, [](const SqlColumn& column) { return column.role != SqlColumn::Role::Plain; });
+  const bool misses_bounds = has_bounds && none_of(result.columns, is_time_in_key);
+  if (!key.empty() && (misses_bounds || any_of(result.columns, tells_rows_apart))) {
     notices_.push_back(fmt::format(
         "{}: these are the rows sent to {}. Of any that share its primary key ({}), it keeps only the last",
         place, quote(insert.name.text), printable(join(key, ", "))));
@@ -248,8 +244,7 @@ void Planner::note_sink_differences(const Statement& insert, const TableDefiniti
   const auto shares_sink = [&](const Statement& other) {
     return other.kind == Statement::Kind::Insert && other.name.text == insert.name.text;
   };
-  if (const auto count = std::count_if(catalog_.script().begin(), catalog_.script().end(), shares_sink);
-      count > 1)
+  if (const auto count = count_if(catalog_.script(), shares_sink); count > 1)
     notices_.push_back(fmt::format("{}: {} has {} INSERTs, and these are the rows of only this one", place,
                                    quote(insert.name.text), count));
 }

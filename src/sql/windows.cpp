@@ -1,6 +1,7 @@
 #include "sql/windows.h"
 
 #include "base/phrases.h"
+#include "base/ranges.h"
 #include "window/grid_assigner.h"
 
 namespace windowcli {
@@ -151,10 +152,8 @@ SqlStage stage_by_window(const SqlColumn& start, const SqlColumn& end, const std
     const bool has_sessions_by_keys = std::is_permutation(
         keys.begin(), keys.end(), windows->partition.begin(), windows->partition.end(), are_same);
     const bool assigns =
-        std::none_of(keys.begin(), keys.end(), is_about_bounds) &&
-        std::none_of(reads.begin(), reads.end(), is_about_bounds) &&
-        std::none_of(input.filters.begin(), input.filters.end(),
-                     [&](const SqlFilter& filter) { return is_about_bounds(filter.condition); }) &&
+        none_of(keys, is_about_bounds) && none_of(reads, is_about_bounds) &&
+        none_of(input.filters, [&](const SqlFilter& filter) { return is_about_bounds(filter.condition); }) &&
         (windows->rule.shape == WindowRule::Shape::Grid || has_sessions_by_keys);
     if (assigns) return stage_of(*std::exchange(input.pending_windows, std::nullopt));
     collect_rows(input, variables);

@@ -2,6 +2,12 @@
 
 namespace windowcli {
 
+size_t Block::end_of_batch(size_t row) const {
+  const Tick stamp = stamps[row];
+  while (row < size() && stamps[row] == stamp) ++row;
+  return row;
+}
+
 std::shared_ptr<Block> select_rows(const BlockPtr& block, std::span<const uint32_t> rows) {
   auto selected = std::make_shared<Block>();
   const auto select = [&]<class Values>(Values Block::*member) {

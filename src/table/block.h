@@ -69,6 +69,8 @@ struct ResultKey {
 struct Block {
   size_t size() const { return kinds.size(); }
   Tick arrival(size_t row) const { return arrivals.empty() ? stamps[row] : arrivals[row]; }
+  // The first row after this one that has another stamp, or the size.
+  size_t end_of_batch(size_t row) const;
 
   Lines lines;
   Ticks times;   // what windows are over

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "base/number.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace windowcli {
@@ -138,7 +139,7 @@ class DateTimeParser {
   // After an offset a name adds nothing: Java's [Europe/Paris], JavaScript's (CET), Go's CET.
   static bool is_zone_name(std::string_view text) {
     return (text.starts_with('[') && text.ends_with(']')) || (text.starts_with('(') && text.ends_with(')')) ||
-           (text.size() <= 5 && std::all_of(text.begin(), text.end(), is_letter));
+           (text.size() <= 5 && all_of(text, is_letter));
   }
 
   bool month_name() {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/number.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "time/date_time.h"
 
@@ -70,8 +71,7 @@ std::optional<Int128> sum_of_parts(std::string_view text) {
 // SQL's "1 02:30" day to minute.
 std::optional<Int128> sum_of_fields(std::string_view fields, std::string_view first, std::string_view last) {
   const auto unit_called = [](std::string_view name) {
-    return std::find_if(kDurationUnits.begin(), kDurationUnits.end(),
-                        [&](const DurationUnit& u) { return u.nanos == unit_nanos(name); });
+    return find_if(kDurationUnits, [&](const DurationUnit& u) { return u.nanos == unit_nanos(name); });
   };
   const auto* unit = unit_called(first);
   const auto* end = unit_called(last);
@@ -105,13 +105,12 @@ std::optional<std::string> inside_interval(std::string_view text) {
 }
 
 std::optional<Int128> interval_nanos(std::string_view inside, bool is_negative) {
-  const auto word =
-      static_cast<size_t>(std::find_if(inside.begin(), inside.end(), is_letter) - inside.begin());
+  const auto word = static_cast<size_t>(find_if(inside, is_letter) - inside.begin());
   const std::string_view units = inside.substr(word);
   if (const size_t to = units.find(" to "); to != std::string_view::npos)
     return sum_of_fields(trim(inside.substr(0, word)), trim(units.substr(0, to)), trim(units.substr(to + 4)));
   // In SQL a sign belongs to the first part alone.
-  if (is_negative && std::any_of(units.begin(), units.end(), is_digit)) return std::nullopt;
+  if (is_negative && any_of(units, is_digit)) return std::nullopt;
   return sum_of_parts(inside);
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -71,8 +72,7 @@ int64_t java_field_value(char letter, absl::CivilSecond time) {
 bool is_in_java_zone_name(char c) { return is_letter(c) || is_digit(c) || contains("/_+-:", c); }
 
 std::optional<Zone> load_java_zone(std::string_view name) {
-  if (name.empty() || !std::all_of(name.begin(), name.end(), is_in_java_zone_name) || is_digit(name[0]) ||
-      name[0] == ':')
+  if (name.empty() || !all_of(name, is_in_java_zone_name) || is_digit(name[0]) || name[0] == ':')
     return std::nullopt;
   static constexpr std::pair<std::string_view, std::string_view> kShortNames[] = {
       {"ACT", "Australia/Darwin"},

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/phrases.h"
+#include "base/ranges.h"
 
 namespace windowcli {
 namespace {
@@ -120,7 +121,7 @@ void TimePattern::add_java_field(char letter, size_t count) {
 }
 
 std::optional<DateTime> TimePattern::parse(std::string_view text) const {
-  const bool is_ascii = std::none_of(text.begin(), text.end(), is_continuation_byte);
+  const bool is_ascii = none_of(text, is_continuation_byte);
   return is_ascii ? parse_plain(text) : parse_plain(with_plain_spaces(text));
 }
 

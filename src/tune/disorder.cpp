@@ -1,5 +1,6 @@
 #include "tune/disorder.h"
 
+#include "base/ranges.h"
 #include "tune/safe_wait.h"
 
 namespace windowcli {
@@ -74,8 +75,7 @@ Moment Disorder::lateness_but(int64_t allowed, int64_t first_rows) const {
 }
 
 int64_t Disorder::rows_behind(Moment distance, int64_t after_row) const {
-  return std::count_if(late_.begin(), late_.end(),
-                       [&](const LateRow& row) { return row.number > after_row && row.behind > distance; });
+  return count_if(late_, [&](const LateRow& row) { return row.number > after_row && row.behind > distance; });
 }
 
 std::optional<Disorder::Outliers> Disorder::outliers(int64_t allowed) const {

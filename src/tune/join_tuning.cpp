@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "base/ranges.h"
 #include "tune/least_value.h"
 #include "tune/safe_wait.h"
 
@@ -48,8 +49,7 @@ class JoinTrialRun final : public Observer, private JoinListener {
   }
 
   int64_t losses_after(int64_t first_rows) const {
-    return std::count_if(losses_.begin(), losses_.end(),
-                         [&](const LossAt& loss) { return loss.rows_read > first_rows; });
+    return count_if(losses_, [&](const LossAt& loss) { return loss.rows_read > first_rows; });
   }
 
   Trial trial;
@@ -176,8 +176,7 @@ class JoinTuner {
     const auto follows_watermark = [](const JoinLegend& join) {
       return join.operation.rule.follows_watermark();
     };
-    if (!std::all_of(zero_.joins.begin(), zero_.joins.end(), follows_watermark))
-      safe.without_outliers.reset();
+    if (!all_of(zero_.joins, follows_watermark)) safe.without_outliers.reset();
     if (safe.holdout.value < exact || tuning_.allowed > 0)
       safe.holdout.lost = run_at(safe.holdout.value).losses_after(safe.holdout.earlier_rows);
     if (!emits_before_the_end(safe.value))

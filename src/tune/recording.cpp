@@ -6,18 +6,6 @@
 
 namespace windowcli {
 
-Observer::Receivers Recording::begin(const Plan& plan) {
-  timing_ = plan.timing();
-  partitions_ = plan.graph().partitions;
-  disorder_ = {};
-  disorder_.add_input(plan, timing_.rules.window.size);
-  last_row_ = 0;
-  last_judged_ = 0;
-  pages_.clear();
-  long_keys_.clear();
-  return {.listener = this};
-}
-
 void Recording::arrived(const Block& block, size_t begin, size_t end) {
   disorder_.add(0, block, begin, end);
   while (begin < end) {
@@ -66,7 +54,7 @@ uint64_t Recording::lasting_code(const Block& block, size_t row) {
                         << 8;
 }
 
-void Recording::for_each_block(const std::function<void(const BlockPtr&)>& visit) const {
+void Recording::for_each_block(absl::FunctionRef<void(const BlockPtr&)> visit) const {
   const auto block = std::make_shared<Block>();
   RowNumber first = 1;
   for (const Page& page : pages_) {
@@ -83,13 +71,6 @@ void Recording::for_each_block(const std::function<void(const BlockPtr&)>& visit
     block->key_codes = page.key_codes;
     visit(block);
   }
-}
-
-Metrics Recording::replay(const Rules& rules, Listener& listener) const {
-  const auto dataflow =
-      Dataflow::start({rules.watermark, partitions_, {WindowNode{rules}}}, listener, nullptr);
-  for_each_block([&](const BlockPtr& block) { dataflow->feed(block, 0, block->size()); });
-  return dataflow->finish();
 }
 
 // There is no source: the window operators are given the recorded watermarks.

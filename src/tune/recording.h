@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <boost/dynamic_bitset.hpp>
 
@@ -25,7 +26,7 @@ class Recording final : public Observer, private Listener {
   const Timing& timing() const { return timing_; }
   const Disorder& disorder() const { return disorder_; }
   // A block lasts until the next.
-  void for_each_block(const std::function<void(const BlockPtr&)>& visit) const;
+  void for_each_block(absl::FunctionRef<void(const BlockPtr&)> visit) const;
   Metrics replay(const Rules& rules, Listener& listener) const;
 
   // The rest is for rules whose sessions rescue rows. Under others, rows do not depend on each other.

@@ -9,6 +9,8 @@
 
 #include <cmath>
 
+#include "base/ranges.h"
+
 namespace windowcli {
 namespace {
 
@@ -139,7 +141,7 @@ RescueSearch::RescueSearch(const Recording& recording, RulesAt rules_at, const s
     needs_.push_back({loss.row, 1, static_cast<Tick>(std::min<Moment>(loss.shortfall, enough))});
 }
 
-void RescueSearch::learn_from(Tick value, const std::function<void(Listener&)>& replay) {
+void RescueSearch::learn_from(Tick value, absl::FunctionRef<void(Listener&)> replay) {
   Probe probe(needs_, value, rules_at_(value));
   replay(probe);
   has_listened_ = true;
@@ -182,8 +184,7 @@ void RescueSearch::try_value(Tick value) {
   if (low_ >= high_) return;
   narrow();
   learn_from(value, [&](Listener& probe) { recording_.replay_only(rows_, rules_at_(value), probe); });
-  const auto dropped =
-      std::count_if(needs_.begin(), needs_.end(), [&](const Need& need) { return need.at_least > value; });
+  const auto dropped = count_if(needs_, [&](const Need& need) { return need.at_least > value; });
   tried_.push_back({value, dropped + allowed_in_all_ - allowed_});
 }
 

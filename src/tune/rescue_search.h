@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <functional>
 
 #include "tune/recording.h"
@@ -24,7 +26,7 @@ class RescueSearch {
 
   // Listens to a replay of all rows under this value. One that the caller needs anyway saves the search its
   // longest step, if the value is enough.
-  void learn_from(Tick value, const std::function<void(Listener&)>& replay);
+  void learn_from(Tick value, absl::FunctionRef<void(Listener&)> replay);
   Tick finish();
 
  private:

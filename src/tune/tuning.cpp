@@ -6,91 +6,10 @@
 #include "base/pipeline.h"
 #include "tune/least_value.h"
 #include "tune/rescue_search.h"
+#include "tune/trial_listeners.h"
 
 namespace windowcli {
 namespace {
-
-// Counts revisions, and passes on what another listener wants.
-class RevisionCounter final : public Listener {
- public:
-  // Only a window that outlives its first result can be revised.
-  RevisionCounter(const Rules& rules, Listener* next)
-      : next_(next),
-        can_revise_(std::max(rules.due_at({}), rules.complete_at({})) < rules.expired_at({}) ||
-                    rules.window.shape == WindowRule::Shape::TimeDifference) {}
-
-  int64_t revisions() const { return revisions_; }
-
-  Interest interest() const override {
-    Interest interest = next_ != nullptr ? next_->interest() : Interest();
-    interest.late_rows = can_revise_;
-    interest.most_open = true;
-    return interest;
-  }
-
-  void judged(const Verdict& verdict) override {
-    if (next_ != nullptr) next_->judged(verdict);
-    if (can_revise_) revisions_ += verdict.revised_windows();
-  }
-
-  void merged(const SessionMerge& merge) override { next_->merged(merge); }
-  void fired(const Firing& firing) override { next_->fired(firing); }
-
- private:
-  Listener* next_;
-  bool can_revise_;
-  int64_t revisions_ = 0;
-};
-
-// The rows that a value of 0 drops.
-class Losses final : public Listener {
- public:
-  Losses(Setting setting, bool keeps_rows) : remedy_(remedy_by(setting)), keeps_rows_(keeps_rows) {}
-
-  const std::vector<Loss>& by_row() const { return by_row_; }
-  int64_t savable() const { return std::count_if(shortfalls_.begin(), shortfalls_.end(), is_finite); }
-
-  // A value that is sure to leave at most so many. It is the smallest, unless sessions rescue rows.
-  std::optional<Tick> enough_to_leave(int64_t lost) {
-    if (lost >= std::ssize(shortfalls_)) return 0;
-    std::nth_element(shortfalls_.begin(), shortfalls_.begin() + lost, shortfalls_.end(), std::greater<>());
-    return fits<Tick>(shortfalls_[lost]) ? std::optional(static_cast<Tick>(shortfalls_[lost])) : std::nullopt;
-  }
-
-  Interest interest() const override { return {.drops = true}; }
-
-  void judged(const Verdict& verdict) override {
-    if (verdict.placement.dropped == 0) return;
-    shortfalls_.push_back(verdict.shortfall(remedy_).value_or(kNever));
-    if (keeps_rows_) by_row_.push_back({Recording::number_of(verdict), shortfalls_.back()});
-  }
-
- private:
-  Verdict::Remedy remedy_;
-  bool keeps_rows_;
-  std::vector<Moment> shortfalls_;
-  std::vector<Loss> by_row_;  // only a search needs them
-};
-
-// Counts the results, and the dropped rows after a given one.
-class SafetyWatch final : public Listener {
- public:
-  explicit SafetyWatch(Recording::RowNumber after) : after_(after) {}
-
-  int64_t later_drops() const { return later_drops_; }
-  bool saw_results_before_the_end(const Metrics& metrics) const { return results_ > metrics.held.count; }
-
-  Interest interest() const override { return {.results = Interest::Results::Last, .drops = true}; }
-  void fired(const Firing& /*firing*/) override { ++results_; }
-  void judged(const Verdict& verdict) override {
-    if (verdict.placement.dropped > 0 && Recording::number_of(verdict) > after_) ++later_drops_;
-  }
-
- private:
-  Recording::RowNumber after_;
-  int64_t results_ = 0;
-  int64_t later_drops_ = 0;
-};
 
 class Tuner {
  public:

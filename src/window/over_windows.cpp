@@ -1,5 +1,7 @@
 #include "window/over_windows.h"
 
+#include "base/ranges.h"
+
 namespace windowcli {
 namespace {
 
@@ -111,8 +113,8 @@ void OverWindows::finish(Moment /*last_watermark*/) {
   for (Peers rest = all; !rest.empty();) {
     const Peers peers = take_peers(rest);
     const auto time = static_cast<Tick>(peers[0].time);
-    const int64_t rows = std::count_if(
-        peers.begin(), peers.end(), [](const TimerWheel::Timer& timer) { return timer.subject != kCleanup; });
+    const int64_t rows =
+        count_if(peers, [](const TimerWheel::Timer& timer) { return timer.subject != kCleanup; });
     if (rows > 0)
       context_.count_held({time, time + 1}, frame_.unit == WindowRule::Frame::Unit::Rows ? rows : 1);
   }

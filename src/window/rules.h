@@ -161,7 +161,7 @@ struct Rules {
   Tick end_margin = 0;
 
   // Throws std::logic_error for a mix of choices that the operators do not implement.
-  void validate() const;
+  [[gnu::cold]] void validate() const;
 
   bool drops_rows() const { return lateness.test != LatenessRule::Test::None; }
   // Whether a row that is too late alone still counts if it joins a session that is open.

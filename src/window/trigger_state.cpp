@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/ranges.h"
+
 namespace windowcli {
 
 void TriggerState::see(int64_t rows, Wakeups& wakeups, size_t node) {
@@ -40,8 +42,8 @@ bool TriggerState::is_ready(size_t node) const {
       if (self.parts.empty()) return now_.has_ended;
       return (now_.has_ended && !is_done(self.parts[0])) || part_is_ready(phase_part(node));
     case Kind::Repeatedly: return is_ready(self.parts[0]);
-    case Kind::AfterAny: return std::any_of(self.parts.begin(), self.parts.end(), is_met);
-    case Kind::AfterAll: return std::all_of(self.parts.begin(), self.parts.end(), is_met);
+    case Kind::AfterAny: return any_of(self.parts, is_met);
+    case Kind::AfterAll: return all_of(self.parts, is_met);
     case Kind::AfterEach: return part_is_ready(current_part(node));
     case Kind::OrFinally: return is_ready(self.parts[0]) || is_ready(self.parts[1]);
     case Kind::Never: break;
@@ -164,7 +166,7 @@ TriggerCondition TriggerState::condition(size_t node) const {
 
 size_t TriggerState::done_parts(size_t node) const {
   const auto& parts = nodes_[node].parts;
-  return std::count_if(parts.begin(), parts.end(), [this](size_t part) { return is_done(part); });
+  return count_if(parts, [this](size_t part) { return is_done(part); });
 }
 
 std::optional<size_t> TriggerState::current_part(size_t node) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace windowcli {
@@ -19,8 +20,7 @@ bool TriggerTree::can_finish(size_t node) const {
     case Kind::Default:
     case Kind::Repeatedly: return false;
     case Kind::AfterWatermark: return parts.size() < 2;
-    case Kind::AfterEach:
-      return std::all_of(parts.begin(), parts.end(), [this](size_t part) { return can_finish(part); });
+    case Kind::AfterEach: return all_of(parts, [this](size_t part) { return can_finish(part); });
     default: return true;
   }
 }
