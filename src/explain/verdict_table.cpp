@@ -6,26 +6,27 @@ namespace windowcli {
 
 Observer::Receivers VerdictTable::begin(const Plan& plan) {
   using Holds = Heading::Holds;
-  const Legend& legend = text_.emplace(plan.legend()).legend();
-  start_ = focus_.start_in(legend);
+  legend_ = plan.legend();
+  text_.emplace(legend_);
+  start_ = focus_.start_in(legend_);
   bad_lines_.clear();
   waiting_.clear();
   by_line_.clear();
   instants_.clear();
-  rows_are_copied_ = legend.windows.shape == WindowRule::Shape::TimeDifference;
-  rows_can_be_replaced_ = legend.lateness.test == LatenessRule::Test::ExpiryPassed && !rows_are_copied_;
+  rows_are_copied_ = legend_.windows.shape == WindowRule::Shape::TimeDifference;
+  rows_can_be_replaced_ = legend_.lateness.test == LatenessRule::Test::ExpiryPassed && !rows_are_copied_;
   Headings headings = {{"line", Holds::Number},
-                       time_heading("event_time", legend.times),
-                       time_heading("__time__", legend.stamps),
-                       time_heading("window_start", legend.times),
-                       time_heading("window_end", legend.times),
+                       time_heading("event_time", legend_.times),
+                       time_heading("__time__", legend_.stamps),
+                       time_heading("window_start", legend_.times),
+                       time_heading("window_end", legend_.times),
                        {"verdict"},
-                       time_heading("clock", legend.times),
+                       time_heading("clock", legend_.times),
                        {"clock_line", Holds::Number}};
-  if (legend.partitions != nullptr) headings.insert(headings.end(), {{"partition"}, {"held_back_by"}});
-  if (legend.files.are_several()) headings.insert(headings.end(), {{"file"}, {"clock_file"}});
+  if (legend_.partitions != nullptr) headings.insert(headings.end(), {{"partition"}, {"held_back_by"}});
+  if (legend_.files.are_several()) headings.insert(headings.end(), {{"file"}, {"clock_file"}});
   if (rows_can_be_replaced_) headings.push_back({"replaced_by", Holds::Number});
-  if (rows_can_be_replaced_ && legend.files.are_several()) headings.push_back({"replaced_by_file"});
+  if (rows_can_be_replaced_ && legend_.files.are_several()) headings.push_back({"replaced_by_file"});
   rows_ = open_sink_(std::move(headings));
   return {.listener = this};
 }
@@ -37,18 +38,17 @@ void VerdictTable::judged(const Verdict& verdict) {
   add_bad_rows_before(line);
   if (!focus_.admits(line)) return;
 
-  const Legend& legend = text_->legend();
   const Watermark& watermark = verdict.watermark;
   Entry entry{line,
               pack({verdict.kind() == RowKind::NoTime || verdict.kind() == RowKind::Removed
                         ? ""
-                        : legend.times.time_text(block.times[verdict.row]),
-                    legend.stamp_text(block.stamps[verdict.row])}),
-              pack({is_finite(watermark.value) ? legend.times.time_text(watermark.value) : "",
+                        : legend_.times.time_text(block.times[verdict.row]),
+                    legend_.stamp_text(block.stamps[verdict.row])}),
+              pack({is_finite(watermark.value) ? legend_.times.time_text(watermark.value) : "",
                     watermark.origin.line > 0 ? std::to_string(number_of_line(watermark.origin.line)) : ""}),
               verdict.outcome_in(0), watermark.origin.line};
-  if (legend.partitions != nullptr) {
-    const Names& names = legend.partitions->names();
+  if (legend_.partitions != nullptr) {
+    const Names& names = legend_.partitions->names();
     entry.watermark = pack({entry.watermark, names[block.partitions[verdict.row]],
                             watermark.holder ? names[watermark.holder->partition] : ""});
   }
@@ -93,8 +93,7 @@ void VerdictTable::add_bad_rows_before(int64_t line) {
   for (; !bad_lines_.empty() && bad_lines_.front() < line; bad_lines_.pop_front()) {
     const int64_t bad = bad_lines_.front();
     if (focus_.admits(bad))
-      add({bad, pack({"", ""}), pack(Names(text_->legend().partitions != nullptr ? 4 : 2)),
-           Outcome::Skipped});
+      add({bad, pack({"", ""}), pack(Names(legend_.partitions != nullptr ? 4 : 2)), Outcome::Skipped});
   }
 }
 
@@ -109,7 +108,7 @@ void VerdictTable::write(const Entry& entry, const std::optional<Window>& window
   const std::string bounds = window ? std::string(text_->bounds(*window)) : std::string(2, kCellBreak);
   std::string row = fmt::format("{1}{0}{2}{0}{3}{4}{0}{5}", kCellBreak, number_of_line(entry.line),
                                 entry.times, bounds, name_of(outcome), entry.watermark);
-  const FileNames& files = text_->legend().files;
+  const FileNames& files = legend_.files;
   if (files.are_several())
     row = pack({row, files.of(entry.line), entry.clock_line > 0 ? files.of(entry.clock_line) : ""});
   if (rows_can_be_replaced_) {

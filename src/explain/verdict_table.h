@@ -64,6 +64,7 @@ class VerdictTable final : public Observer, private Listener {
   ViewObserver::OpenSink open_sink_;
   std::optional<Tick> start_;
   std::unique_ptr<RowSink> rows_;
+  Legend legend_;
   std::optional<ResultText> text_;
   std::deque<int64_t> bad_lines_;
   std::deque<Entry> waiting_;

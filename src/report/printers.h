@@ -4,7 +4,7 @@
 #include "format/table_writer.h"
 #include "job/legend.h"
 
-// The sinks behind --print.
+// The sinks behind --print. The legend and the rows must outlast them.
 namespace windowcli {
 
 [[gnu::cold]] std::unique_ptr<Sink> make_table_printer(const Legend& legend, RowSink& rows,

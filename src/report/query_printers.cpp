@@ -94,7 +94,7 @@ class QueryTablePrinter final : public Sink {
 // Prints the net change of each batch.
 class QueryStreamPrinter final : public BatchSink {
  public:
-  QueryStreamPrinter(Legend legend, RowSink& rows) : legend_(std::move(legend)), rows_(rows) {}
+  QueryStreamPrinter(const Legend& legend, RowSink& rows) : legend_(legend), rows_(rows) {}
 
   void end_batch() override {
     if (changes_.empty()) return;
@@ -124,7 +124,7 @@ class QueryStreamPrinter final : public BatchSink {
     }
   }
 
-  Legend legend_;
+  const Legend& legend_;
   RowSink& rows_;
   QueryRowText text_;
   Changes changes_;

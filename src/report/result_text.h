@@ -8,7 +8,8 @@ namespace windowcli {
 // Writes results as packed rows: the bounds, and after them the `cells`, which are the key and the values.
 class ResultText {
  public:
-  explicit ResultText(Legend legend) : legend_(std::move(legend)) {}
+  // The legend must outlast it.
+  explicit ResultText(const Legend& legend) : legend_(legend) {}
 
   const Legend& legend() const { return legend_; }
   // Of each row that has values. They last until the next call.
@@ -31,7 +32,7 @@ class ResultText {
 
   void write_bounds(const Window& window, Bounds& bounds) const;
 
-  Legend legend_;
+  const Legend& legend_;
   std::array<Bounds, 1 << kCacheBits> bounds_;  // a few windows give most rows at any time
   std::string row_;
   Arena cells_text_;

@@ -76,10 +76,7 @@ std::unique_ptr<Sink> make_table_printer(const Legend& legend, RowSink& rows, bo
 }
 
 std::unique_ptr<Sink> make_records_printer(const Legend& legend, RowSink& rows) {
-  Legend of_records = legend;
-  of_records.headings.resize(2 + legend.keys);
-  of_records.headings.push_back({"records"});
-  return std::make_unique<TablePrinter>(of_records, TablePrinter::Shows::Records, rows, false);
+  return std::make_unique<TablePrinter>(legend, TablePrinter::Shows::Records, rows, false);
 }
 
 }  // namespace windowcli

@@ -34,32 +34,36 @@ Needs ViewObserver::needs() const {
 }
 
 Observer::Receivers ViewObserver::begin(const Plan& plan) {
-  const Legend legend = plan.result_legend();
+  printer_.reset();
+  legend_ = plan.result_legend();
   const Query* query = plan.job().query.get();
   if (view_ == View::Firings || view_ == View::Records)
     require_windows(plan.job(), "it has no firings or records");
-  printer_.reset();
   if (view_ == View::Dropped && plan.job().has_joins()) {
-    losses_.emplace(legend);
+    losses_.emplace(legend_);
     rows_ = open_sink_(losses_->headings());
     return {.joins = &losses_->writing_to(*rows_)};
   }
-  rows_ = open_sink_(headings_of(view_, legend));
+  rows_ = open_sink_(headings_of(view_, legend_));
   const bool has_plain_rows = query != nullptr || plan.job().join;
   switch (view_) {
     case View::Table:
       printer_ = !has_plain_rows
-                     ? make_table_printer(legend, *rows_, plan.job().threads > 1 && !plan.job().is_live())
+                     ? make_table_printer(legend_, *rows_, plan.job().threads > 1 && !plan.job().is_live())
                  : query != nullptr
                      ? make_query_table_printer(query->is_updating, query->leads_with_window, *rows_)
                      : make_query_table_printer(plan.timing().join->retracts(), false, *rows_);
       break;
     case View::Stream:
       printer_ =
-          has_plain_rows ? make_query_stream_printer(legend, *rows_) : make_stream_printer(legend, *rows_);
+          has_plain_rows ? make_query_stream_printer(legend_, *rows_) : make_stream_printer(legend_, *rows_);
       break;
-    case View::Firings: printer_ = make_firings_printer(legend, *rows_); break;
-    case View::Records: printer_ = make_records_printer(legend, *rows_); break;
+    case View::Firings: printer_ = make_firings_printer(legend_, *rows_); break;
+    case View::Records:
+      legend_.headings.resize(2 + legend_.keys);
+      legend_.headings.push_back({"records"});
+      printer_ = make_records_printer(legend_, *rows_);
+      break;
     case View::Dropped: return {.listener = this};
   }
   return {.sink = printer_.get()};

@@ -33,6 +33,7 @@ class ViewObserver final : public Observer, private Listener {
 
   View view_;
   OpenSink open_sink_;
+  Legend legend_;
   std::unique_ptr<RowSink> rows_;
   std::unique_ptr<Sink> printer_;
   std::optional<JoinLossTable> losses_;
