@@ -70,12 +70,12 @@ template <class T, class Out>
   }
 }
 template <class T, class Out>
-void store(std::optional<T>& value, Out& out, const Batch& batch, size_t row) {
+[[gnu::always_inline]] inline void store(std::optional<T>& value, Out& out, const Batch& batch, size_t row) {
   if (value) return store(*value, out, batch, row);
   batch.states[row] = State::Null;
 }
 template <class T, class Out>
-void store(Outcome<T>& outcome, Out& out, const Batch& batch, size_t row) {
+[[gnu::always_inline]] inline void store(Outcome<T>& outcome, Out& out, const Batch& batch, size_t row) {
   store(outcome.value, out, batch, row);
   if (outcome.state != State::Present || outcome.cause != Cause::None) [[unlikely]]
     batch.states[row] = note_failure(batch.frame, outcome.state, outcome.cause);

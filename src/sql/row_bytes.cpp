@@ -3,6 +3,25 @@
 namespace windowcli {
 namespace {
 
+void pass_on_failures(const Column& from, Column& to) {
+  const State* states = from.states();
+  for (size_t row = 0, rows = to.size(); row < rows; ++row) {
+    if (is_failure(states[row])) [[unlikely]]
+      to.states()[row] = states[row];
+  }
+}
+
+void write_sort_keys(std::span<const ColumnPtr> columns, std::span<const SortOrder> orders,
+                     std::span<std::string_view> keys, Arena& arena) {
+  std::string key;
+  for (size_t row = 0; row < keys.size(); ++row) {
+    key.clear();
+    for (size_t part = 0; part < columns.size(); ++part)
+      append_sort_key(key, *columns[part], row, orders[part]);
+    keys[row] = arena.copy(key);
+  }
+}
+
 // Without orders, the values are encoded.
 Expression as_bytes(Expressions parts, std::vector<SortOrder> orders) {
   return {kText, [parts = std::move(parts), orders = std::move(orders)](Frame& frame) -> ColumnPtr {
@@ -10,18 +29,10 @@ Expression as_bytes(Expressions parts, std::vector<SortOrder> orders) {
             columns.reserve(parts.size());
             for (const Expression& part : parts) columns.push_back(part.evaluate(frame));
             const auto out = std::make_shared<Column>(kText, frame.rows);
-            auto* texts = out->values<std::string_view>();
-            std::string bytes;
-            for (size_t row = 0; row < frame.rows; ++row) {
-              bytes.clear();
-              for (size_t part = 0; part < columns.size(); ++part) {
-                const Column& column = *columns[part];
-                if (const State state = column.states()[row]; is_failure(state)) out->states()[row] = state;
-                orders.empty() ? append_encoded(bytes, column, row)
-                               : append_sort_key(bytes, column, row, orders[part]);
-              }
-              texts[row] = frame.arena.copy(bytes);
-            }
+            for (const ColumnPtr& column : columns) pass_on_failures(*column, *out);
+            const std::span texts(out->values<std::string_view>(), frame.rows);
+            orders.empty() ? encode_rows(columns, texts, frame.arena)
+                           : write_sort_keys(columns, orders, texts, frame.arena);
             return out;
           }};
 }

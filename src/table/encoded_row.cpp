@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/short_copy.h"
+
 namespace windowcli {
 namespace {
 
@@ -11,7 +13,7 @@ void append_bytes(std::string& out, T value) {
 }
 
 template <class T>
-T take_bytes(std::string_view& bytes) {
+inline T take_bytes(std::string_view& bytes) {
   T value{};
   std::memcpy(&value, bytes.data(), sizeof value);
   bytes.remove_prefix(sizeof value);
@@ -44,19 +46,49 @@ void append_ordered_value(std::string& out, const Column& column, size_t row) {
   }
 }
 
+template <class T>
+inline char* write_bytes(T value, char* out) {
+  std::memcpy(out, &value, sizeof value);
+  return out + sizeof value;
+}
+
+inline size_t room_for_encoded(const Column& column, size_t row) {
+  const bool has_text = column.type().kind == Kind::Text && column.has(row);
+  return 1 + sizeof(Int128) + (has_text ? column.values<std::string_view>()[row].size() : 0);
+}
+
+[[gnu::always_inline]] inline char* write_encoded(const Column& column, size_t row, char* out) {
+  const bool is_present = column.has(row);
+  *out++ = static_cast<char>(is_present);
+  if (!is_present) return out;
+  switch (column.type().kind) {
+    case Kind::Decimal: return write_bytes(column.values<Int128>()[row], out);
+    case Kind::Double: return write_bytes(column.values<double>()[row], out);
+    case Kind::Text: {
+      const std::string_view text = column.values<std::string_view>()[row];
+      return copy_text(text, write_bytes(text.size(), out));
+    }
+    default: return write_bytes(column.values<int64_t>()[row], out);
+  }
+}
+
 }  // namespace
 
 void append_encoded(std::string& out, const Column& column, size_t row) {
-  out += static_cast<char>(column.has(row));
-  if (!column.has(row)) return;
-  switch (column.type().kind) {
-    case Kind::Decimal: return append_bytes(out, column.values<Int128>()[row]);
-    case Kind::Double: return append_bytes(out, column.values<double>()[row]);
-    case Kind::Text:
-      append_bytes(out, column.values<std::string_view>()[row].size());
-      out += column.values<std::string_view>()[row];
-      return;
-    default: return append_bytes(out, column.values<int64_t>()[row]);
+  const size_t begin = out.size();
+  out.resize(begin + room_for_encoded(column, row));
+  out.resize(write_encoded(column, row, &out[begin]) - out.data());
+}
+
+void encode_rows(std::span<const ColumnPtr> columns, std::span<std::string_view> rows, Arena& arena) {
+  for (size_t row = 0; row < rows.size(); ++row) {
+    size_t room = 0;
+    for (const ColumnPtr& column : columns) room += room_for_encoded(*column, row);
+    char* const begin = arena.allocate(room);
+    char* end = begin;
+    for (const ColumnPtr& column : columns) end = write_encoded(*column, row, end);
+    arena.give_back(begin + room - end);
+    rows[row] = {begin, end};
   }
 }
 

@@ -51,7 +51,7 @@ void KeyTable::intern(std::span<const uint64_t> codes, const std::string_view* t
   }
 }
 
-KeyTable::ShortKey& KeyTable::place_of(uint64_t code) {
+inline KeyTable::ShortKey& KeyTable::place_of(uint64_t code) {
   for (size_t place = first_place(code);; ++place) {
     ShortKey& found = short_keys_[place & (short_keys_.size() - 1)];
     if (found.code == code || found.code == kLongKey) return found;

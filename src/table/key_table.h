@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/arena.h"
 #include "base/large_pages.h"
 #include "base/memory.h"
 #include "base/number.h"
@@ -44,6 +45,13 @@ class KeyTable {
     const Entry& entry = entries_[key];
     if (entry.code == kLongKey) return long_texts_[entry.size];
     return {reinterpret_cast<const char*>(&entry.code), entry.size};
+  }
+  std::string_view copy_of(KeyId key, Arena& arena) const {
+    const Entry entry = entries_[key];
+    if (entry.code == kLongKey) return arena.copy(long_texts_[entry.size]);
+    return {
+        static_cast<char*>(std::memcpy(arena.allocate(sizeof entry.code), &entry.code, sizeof entry.code)),
+        entry.size};
   }
   // With many keys, a loop waits for memory unless it asks this far ahead.
   static constexpr ptrdiff_t kLookAhead = 16;

@@ -31,6 +31,15 @@ void KeySlots::expect(size_t keys) {
   grow_index(keys);
 }
 
+inline KeySlots::Entry& KeySlots::place_of(KeyId key) {
+  // Each key has a stride of its own, since runs of consecutive ids would make a stride of 1 crawl.
+  const size_t stride = (key * 0x9E3779B97F4A7C15U) >> 32 | 1;
+  for (size_t position = key;; position += stride) {
+    Entry& entry = index_[position & (index_size_ - 1)];
+    if (entry.key == key || entry.key == Entry::kNoKey) return entry;
+  }
+}
+
 Slot KeySlots::find_or_add(KeyId key, WindowContext& context) {
   if (size() >= kFewestIndexed && size() * 2 >= index_size_) grow_index(size() + 1);
   Entry* place = nullptr;
@@ -47,15 +56,6 @@ Slot KeySlots::find_or_add(KeyId key, WindowContext& context) {
   entries_.push_back(entry);
   if (place != nullptr) *place = entry;
   return entry.slot;
-}
-
-KeySlots::Entry& KeySlots::place_of(KeyId key) {
-  // Each key has a stride of its own, since runs of consecutive ids would make a stride of 1 crawl.
-  const size_t stride = (key * 0x9E3779B97F4A7C15U) >> 32 | 1;
-  for (size_t position = key;; position += stride) {
-    Entry& entry = index_[position & (index_size_ - 1)];
-    if (entry.key == key || entry.key == Entry::kNoKey) return entry;
-  }
 }
 
 void KeySlots::grow_index(size_t keys) {

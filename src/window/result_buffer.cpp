@@ -1,7 +1,5 @@
 #include "window/result_buffer.h"
 
-#include "base/short_copy.h"
-
 namespace windowcli {
 
 namespace {
@@ -27,23 +25,25 @@ void ResultBuffer::add(RowKind kind, const Window& window, std::span<const KeySl
 void ResultBuffer::append(RowKind kind, const Window& window, std::span<const KeySlot> results) {
   Block& block = *block_;
   std::array<Slot, kMostResultsOfABlock> slots;  // NOLINT(*-member-init): most calls use few
-  for (size_t i = 0; i < results.size(); ++i) {
-    slots[i] = results[i].slot;
-    keys_.prefetch(results[i].key);
-  }
+  for (size_t i = 0; i < results.size(); ++i) slots[i] = results[i].slot;
+  constexpr size_t kAhead = KeyTable::kLookAhead;
+  for (size_t i = 0; i < std::min(kAhead, results.size()); ++i) keys_.prefetch(results[i].key);
   if (kind == RowKind::Add || kind == RowKind::Upsert) {
     aggregates_.finish({slots.data(), results.size()}, *columns_, block.arena);
   } else {
     for (Column& column : *columns_) column.push_nulls(results.size());
   }
-  for (const auto [key, slot] : results) {
-    const std::string_view text = keys_.text(key);
-    char* copy = block.arena.allocate(text.size());
-    copy_text(text, copy);
-    block.kinds.push_back(kind);
-    block.windows.push_back(window);
-    block.keys.emplace_back(copy, text.size());
-    block.result_keys.push_back({uint64_t{partition_} << 32 | key, slot});
+  const size_t first = block.size();
+  block.kinds.resize(first + results.size(), kind);
+  block.windows.resize(block.size(), window);
+  block.keys.resize(block.size());
+  block.result_keys.resize(block.size());
+  std::string_view* texts = &block.keys[first];
+  ResultKey* ids = &block.result_keys[first];
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (i + kAhead < results.size()) keys_.prefetch(results[i + kAhead].key);
+    texts[i] = keys_.copy_of(results[i].key, block.arena);
+    ids[i] = {uint64_t{partition_} << 32 | results[i].key, results[i].slot};
   }
 }
 
