@@ -67,7 +67,7 @@ TEST_CASE("expressions have the types and values that real Flink gave them") {
 TEST_CASE("a refusal in a script says whose limit it is") {
   const auto refusal = [](const std::string& sql) -> std::string {
     try {
-      compile(*parse_expression("", sql, 0, Dialect::Flink), Dialect::Flink, {});
+      compile_constant(*parse_expression("", sql, 0, Dialect::Flink), Dialect::Flink);
     } catch (const Error& error) {
       return error.what();
     }
@@ -94,7 +94,7 @@ TEST_CASE("a refusal in a script says whose limit it is") {
 TEST_CASE("a script's own function may take a name that only Spark has") {
   const UserFunctions functions({"isnull(x)=x = 0", "nvl(x, y)=COALESCE(x, y)"}, Dialect::Flink);
   const NodePtr call = parse_expression("", "isnull(nvl(0, 1)) AND 0 IS NOT NULL", 0, Dialect::Flink);
-  CHECK(constant_text(compile(*functions.expand(call), Dialect::Flink, {})) == "true");
+  CHECK(constant_text(compile_constant(*functions.expand(call), Dialect::Flink)) == "true");
   CHECK_THROWS_AS(UserFunctions({"split_index(x)=x"}, Dialect::Flink), Error);
 }
 
@@ -102,7 +102,8 @@ TEST_CASE("the mean of decimals has at least six places, and is NULL for no rows
   const auto mean = [](const std::string& sum, const std::string& count) {
     const NodePtr total = parse_expression("", "CAST(" + sum + " AS DECIMAL(38, 2))", 0, Dialect::Flink);
     const NodePtr rows = parse_expression("", count, 0, Dialect::Flink);
-    return constant_text(compile(*call_node("$average", total->location, {total, rows}), Dialect::Flink, {}));
+    return constant_text(
+        compile_constant(*call_node("$average", total->location, {total, rows}), Dialect::Flink));
   };
   CHECK(mean("-2.00", "3") == "-0.666667");
   CHECK(mean("'100000000000000000000000000000000000.01'", "30000") ==

@@ -127,6 +127,11 @@ Expression column_expression(Type type, size_t position_in_frame) {
   return {type, [position_in_frame](Frame& frame) { return frame.columns[position_in_frame]; }};
 }
 
+Expression compile_constant(const Node& node, Dialect dialect) {
+  return compile(node, dialect,
+                 [](const Node& name) -> Expression { name.location.fail("this must be a constant"); });
+}
+
 Expression compile(const Node& node, Dialect dialect, ColumnLookup lookup,
                    const std::optional<Zone>& session_zone) {
   const Zone* zone = session_zone && session_zone->name() != "UTC" ? &*session_zone : nullptr;

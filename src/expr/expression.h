@@ -35,6 +35,8 @@ using ColumnLookup = absl::FunctionRef<Expression(const Node&)>;
 // The session's zone is where Flink turns instants into wall times, and back. Without one, it is UTC.
 Expression compile(const Node& node, Dialect dialect, ColumnLookup lookup,
                    const std::optional<Zone>& session_zone = {});
+// For an expression that names no column.
+Expression compile_constant(const Node& node, Dialect dialect);
 // Fails unless the result is a boolean.
 Expression as_condition(Expression expression, const Node& node);
 // Text becomes a double, as in arithmetic. Fails on what is no number.

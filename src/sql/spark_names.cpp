@@ -94,8 +94,7 @@ class SparkNamer {
       return fmt::format("INTERVAL '{}' {}", node.amount / (has_years ? 12 : 1),
                          has_years ? "YEAR" : "MONTH");
     }
-    const Expression value =
-        compile(node, Dialect::Spark, [](const Node& /*column*/) { return null_of({}); });
+    const Expression value = compile_constant(node, Dialect::Spark);
     return constant_text(cast(value, {kText}, Dialect::Spark).value_or(value)).value_or("");
   }
 
