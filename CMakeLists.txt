@@ -54,6 +54,7 @@ if(WINDOWCLI_SANITIZE)
   add_link_options(-fsanitize=${WINDOWCLI_SANITIZE})
 endif()
 
+include(src/build_speed.cmake)
 add_subdirectory(src)
 if(WINDOWCLI_TESTS)
   enable_testing()

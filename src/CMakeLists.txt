@@ -1,5 +1,4 @@
 include(dependencies.cmake)
-include(build_speed.cmake)
 
 # Files are compiled together in units, so that each header is parsed and each template instantiated once for
 # many files. A private name must therefore be unique in all of src.

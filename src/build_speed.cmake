@@ -8,7 +8,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND hot_flags -fno-crossjumping -fno-devirtualize-speculatively -fno-gcse -fno-inline-functions -fno-ipa-cp
        -fno-ipa-icf -fno-ipa-modref -fno-ipa-pure-const -fno-ipa-reference -fno-ipa-sra -fno-partial-inlining
        -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-tree-pta -fno-tree-slp-vectorize
-       -fno-tree-tail-merge)
+       -fno-tree-tail-merge -fno-cprop-registers -fno-cse-follow-jumps -fno-dse -fno-isolate-erroneous-paths-dereference
+       -fno-optimize-strlen -fno-ssa-backprop -fno-tree-sink -fno-tree-slsr)
   # Likewise an eighth of the cold unit's, most of whose functions are a line of the standard library.
   list(APPEND cold_flags -fno-combine-stack-adjustments -fno-compare-elim -fno-cprop-registers -fno-dce
        -fno-forward-propagate -fno-ipa-profile -fno-ipa-pure-const -fno-ipa-reference -fno-reorder-blocks

@@ -1,22 +1,3 @@
-#include <csignal>
+#include "cli/process.h"
 
-#include "base/memory.h"
-#include "cli/command.h"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
-int main(int argc, char** argv) {
-  // A closed pipe or a full quota then shows as a failed write, which is handled.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  windowcli::exit_when_memory_runs_out();
-#ifdef __GLIBC__
-  // Blocks are freed and made again all the time. Giving their pages back each time costs a third of a run.
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 16 << 20);
-#endif
-  return static_cast<int>(
-      windowcli::run_command_line({argv + 1, argv + argc}, windowcli::standard_console()));
-}
+int main(int argc, char** argv) { return windowcli::run_process(argc, argv); }

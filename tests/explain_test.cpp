@@ -244,7 +244,7 @@ TEST_CASE("explain's numbers hold, and each result leaves just when it says") {
         "the watermark next rises to", "a row at", "end of a row at", "a batch adds a row after one at",
         "a batch adds a row after the watermark has reached"}) {
     CAPTURE(kind);
-    CHECK((claims[kind] > 0 || kIsSanitized));  // which tries too few inputs for the rarest
+    CHECK((claims[kind] > 0 || !is_thorough()));  // the rarest need all the inputs
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "support/property.h"
 #include "support/sandbox.h"
 
 namespace windowcli::testing {
@@ -84,11 +85,11 @@ TEST_CASE("a Spark script gives the fields of JSON the same types, however many 
 }
 
 #ifndef WINDOWCLI_SANITIZED  // sanitizers reserve far more than any cap
-TEST_CASE("memory follows the open windows") {
+TEST_CASE("memory follows the open windows" * doctest::skip(!is_thorough())) {
   const Sandbox box;
+  box.write_distinct_keys("in.csv", 1'500'000);
   const std::string replay =
-      "ulimit -v 150000; { echo event_time,key; seq 1500000 | sed 's/.*/&,key number &/'; } | windowcli "
-      "replay --threads 1 --key key --quiet -o out.csv ";
+      "ulimit -v 150000; cat in.csv | windowcli replay --threads 1 --key key --quiet -o out.csv ";
   CHECK(box.shell(replay + "--tumbling 10 --cutoff 0 --stream").status == 0);
   CHECK(box.shell(replay + "--session 5 --engine flink").status == 0);
 }
@@ -101,7 +102,7 @@ TEST_CASE("JSON whose field names vary costs what is printed") {
   CHECK(outcome == Outcome{0, "20000\n", ""});
 }
 
-TEST_CASE("the text that functions make does not pile up") {
+TEST_CASE("the text that functions make does not pile up" * doctest::skip(!is_thorough())) {
   const Sandbox box;
   box.shell("{ echo event_time,key; seq 1000 2999 | sed 's/.*/1,k&/'; echo x,bad; } >in.csv");
   const auto result_of = [&](std::string_view aggregate) {
@@ -129,11 +130,11 @@ TEST_CASE("a row whose windows cannot fit is refused before they are opened") {
   CHECK(contains(drawn.err, "each row is in 10,000,000 windows, too many to draw their results"));
 }
 
-TEST_CASE("running out of memory is status 2 in every command, under any cap, and names what grew") {
+TEST_CASE("running out of memory is status 2 in every command, under any cap, and names what grew" *
+          doctest::skip(!is_thorough())) {
   const Sandbox box;
-  box.shell(
-      "{ echo event_time,key; seq 1500000 | sed 's/.*/&,key number &/'; } >in.csv;"
-      "sed '1s/$/,__diff__/; 2,$s/$/,1/' in.csv >diffs.csv");
+  box.write_distinct_keys("in.csv", 1'500'000);
+  box.shell(R"(awk '{ print $0 (NR == 1 ? ",__diff__" : ",1") }' in.csv >diffs.csv)");
   const std::string keyed = " in.csv --tumbling 1000000 --key key ";
   const std::vector<std::pair<std::string, std::string>> runs = {
       {"replay" + keyed + "--stream", "results were open"},

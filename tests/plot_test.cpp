@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "support/property.h"
 #include "support/sandbox.h"
 
 namespace windowcli::testing {
@@ -44,9 +45,10 @@ TEST_CASE("the picture names the colours of keys, and keeps all of a long comman
 
 // The sanitizers reserve more address space than any cap allows.
 #ifndef WINDOWCLI_SANITIZED
-TEST_CASE("plot keeps only the windows that it draws, and exits 2 when memory runs out") {
+TEST_CASE("plot keeps only the windows that it draws, and exits 2 when memory runs out" *
+          doctest::skip(!is_thorough())) {
   const Sandbox box;
-  box.shell("{ echo event_time,key; seq 300000 | sed 's/.*/&,key number &/'; } >keys.csv");
+  box.write_distinct_keys("keys.csv", 300'000);
   const auto plot_within = [&](int megabytes) {
     return box.shell(fmt::format(
         "ulimit -v {}000; windowcli plot keys.csv --threads 1 --session 5 --key key --quiet -o plot.svg",

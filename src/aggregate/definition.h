@@ -5,6 +5,7 @@
 
 #include "aggregate/functions.h"
 #include "aggregate/state_accumulator.h"
+#include "base/make_as.h"
 #include "base/prefetch.h"
 #include "table/value.h"
 
@@ -146,8 +147,7 @@ class AccumulatorOf final : public StateAccumulator {
 
 template <class State, class T = AnyType>
 std::unique_ptr<Accumulator> accumulate(const AggregateCall& call) {
-  return std::unique_ptr<Accumulator>(
-      new AccumulatorOf<State, T>(call));  // as make_unique, but quicker to compile
+  return make_as<Accumulator, AccumulatorOf<State, T>>(call);
 }
 
 template <template <class> class State>

@@ -3,6 +3,7 @@
 
 #include "aggregate/definition.h"
 #include "aggregate/sql_functions.h"
+#include "base/make_as.h"
 
 namespace windowcli {
 namespace {
@@ -89,7 +90,7 @@ const AggregateFunction& listagg_function(bool is_distinct) {
   const auto function = [](int variant) {
     return AggregateFunction{.gives = AggregateFunction::Gives::FirstArgument,
                              .make = [](const AggregateCall& call) -> std::unique_ptr<Accumulator> {
-                               return std::make_unique<Listagg>(call);
+                               return make_as<Accumulator, Listagg>(call);
                              },
                              .variant = variant};
   };

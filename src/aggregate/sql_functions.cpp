@@ -217,7 +217,7 @@ const AggregateFunction& selection_function(int variant) {
     for (int each = kTopRows; each <= kByLargestKey; ++each) {
       all.push_back({.gives = AggregateFunction::Gives::FirstArgument,
                      .make = [](const AggregateCall& call) -> std::unique_ptr<Accumulator> {
-                       return std::make_unique<Selection>(call);
+                       return make_as<Accumulator, Selection>(call);
                      },
                      .variant = each});
     }

@@ -1,5 +1,6 @@
 #include "dataflow/dataflow.h"
 
+#include "base/make_as.h"
 #include "dataflow/key_shards.h"
 #include "dataflow/operator_chain.h"
 #include "dataflow/partition_tasks.h"
@@ -60,7 +61,7 @@ class Task final : public Dataflow {
 
 std::unique_ptr<Dataflow> Dataflow::start(const Graph& graph, Listener& listener, Operator* sink) {
   const StartTask start_task = [graph](PartitionId partition, Listener& its_listener, Operator* its_sink) {
-    return std::make_unique<Task>(graph, partition, its_listener, its_sink);
+    return make_as<Dataflow, Task>(graph, partition, its_listener, its_sink);
   };
   const bool runs_apart = graph.partitions && graph.watermark.partitions == Partitioning::RunApart;
   return runs_apart ? start_task_per_partition(start_task, listener, sink) : start_task(0, listener, sink);
@@ -69,7 +70,7 @@ std::unique_ptr<Dataflow> Dataflow::start(const Graph& graph, Listener& listener
 std::unique_ptr<Dataflow> start_shard(const Graph& graph, KeyShard shard, Operator& sink) {
   static Listener nobody;
   // As a partition's, its number keeps the ids of its results apart from the others'.
-  return std::make_unique<Task>(graph, shard.number, nobody, &sink, shard);
+  return make_as<Dataflow, Task>(graph, shard.number, nobody, &sink, shard);
 }
 
 }  // namespace windowcli

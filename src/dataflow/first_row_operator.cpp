@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "dataflow/nodes.h"
 
 namespace windowcli {
@@ -36,7 +37,7 @@ class FirstRowOperator final : public MapOperator {
 }  // namespace
 
 std::unique_ptr<Operator> make_operator(const FirstRowNode& /*node*/, Operator& next) {
-  return std::make_unique<FirstRowOperator>(next);
+  return make_as<Operator, FirstRowOperator>(next);
 }
 
 }  // namespace windowcli

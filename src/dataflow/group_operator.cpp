@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "dataflow/nodes.h"
 #include "dataflow/row_operator.h"
 #include "table/encoded_row.h"
@@ -125,7 +126,7 @@ class GroupOperator final : public RowOperator {
 }  // namespace
 
 std::unique_ptr<Operator> make_operator(const GroupNode& node, Operator& next) {
-  return std::make_unique<GroupOperator>(node, next);
+  return make_as<Operator, GroupOperator>(node, next);
 }
 
 }  // namespace windowcli

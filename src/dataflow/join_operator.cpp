@@ -1,5 +1,6 @@
 #include "dataflow/join_operator.h"
 
+#include "base/make_as.h"
 #include "dataflow/join_results.h"
 #include "join/on_time_join.h"
 #include "table/packed_row.h"
@@ -216,7 +217,7 @@ class JoinOfTwoInputs final : public JoinOperator {
 
 std::unique_ptr<JoinOperator> JoinOperator::make(const JoinNode& node, const JoinContext::Wiring& wiring,
                                                  Operator& next) {
-  return std::make_unique<JoinOfTwoInputs>(node, wiring, next);
+  return make_as<JoinOperator, JoinOfTwoInputs>(node, wiring, next);
 }
 
 }  // namespace windowcli

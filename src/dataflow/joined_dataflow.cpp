@@ -1,5 +1,6 @@
 #include "dataflow/joined_dataflow.h"
 
+#include "base/make_as.h"
 #include "base/ranges.h"
 #include "dataflow/join_operator.h"
 #include "dataflow/operator_chain.h"
@@ -212,7 +213,7 @@ class JoinedTask final : public JoinedDataflow {
 }  // namespace
 
 std::unique_ptr<JoinedDataflow> JoinedDataflow::start(const JoinedGraph& graph, const Wiring& wiring) {
-  return std::make_unique<JoinedTask>(graph, wiring);
+  return make_as<JoinedDataflow, JoinedTask>(graph, wiring);
 }
 
 }  // namespace windowcli

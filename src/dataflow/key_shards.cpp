@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "base/channel.h"
+#include "base/make_as.h"
 #include "dataflow/operator_chain.h"
 
 namespace windowcli {
@@ -231,7 +232,7 @@ bool can_shard_by_key(const Graph& graph, const Operator& sink) {
 }
 
 std::unique_ptr<Dataflow> start_key_shards(const Graph& graph, unsigned threads, Operator& sink) {
-  return std::make_unique<KeyShards>(graph, threads, sink);
+  return make_as<Dataflow, KeyShards>(graph, threads, sink);
 }
 
 }  // namespace windowcli

@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "base/make_as.h"
 #include "dataflow/nodes.h"
 #include "dataflow/row_operator.h"
 
@@ -38,7 +39,7 @@ class LastResultOperator final : public RowOperator {
 }  // namespace
 
 std::unique_ptr<Operator> make_operator(const LastResultNode& node, Operator& next) {
-  return std::make_unique<LastResultOperator>(node, next);
+  return make_as<Operator, LastResultOperator>(node, next);
 }
 
 }  // namespace windowcli

@@ -1,5 +1,7 @@
 #include "dataflow/partition_tasks.h"
 
+#include "base/make_as.h"
+
 namespace windowcli {
 namespace {
 
@@ -124,7 +126,7 @@ class PartitionTasks final : public Dataflow {
 }  // namespace
 
 std::unique_ptr<Dataflow> start_task_per_partition(StartTask start_task, Listener& listener, Operator* sink) {
-  return std::make_unique<PartitionTasks>(std::move(start_task), listener, sink);
+  return make_as<Dataflow, PartitionTasks>(std::move(start_task), listener, sink);
 }
 
 }  // namespace windowcli

@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "base/ranges.h"
 #include "dataflow/nodes.h"
 #include "expr/failure.h"
@@ -171,7 +172,7 @@ std::vector<FailedRow> failed_rows(const Computed& computed, const Column& value
 }
 
 std::unique_ptr<Operator> make_operator(const ProjectNode& node, Operator& next) {
-  return std::make_unique<ProjectOperator>(node, next);
+  return make_as<Operator, ProjectOperator>(node, next);
 }
 
 }  // namespace windowcli

@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "dataflow/key_shards.h"
 
 namespace windowcli {
@@ -41,7 +42,7 @@ class ShardFilter final : public Relay {
 }  // namespace
 
 std::unique_ptr<Operator> make_operator(KeyShard shard, Operator& next) {
-  return std::make_unique<ShardFilter>(shard, next);
+  return make_as<Operator, ShardFilter>(shard, next);
 }
 
 }  // namespace windowcli

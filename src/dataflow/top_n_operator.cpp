@@ -1,6 +1,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/make_as.h"
 #include "dataflow/nodes.h"
 #include "dataflow/row_operator.h"
 #include "table/packed_row.h"
@@ -98,7 +99,7 @@ class TopNOperator final : public RowOperator {
 }  // namespace
 
 std::unique_ptr<Operator> make_operator(const TopNNode& node, Operator& next) {
-  return std::make_unique<TopNOperator>(node, next);
+  return make_as<Operator, TopNOperator>(node, next);
 }
 
 }  // namespace windowcli

@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "dataflow/nodes.h"
 #include "dataflow/row_operator.h"
 #include "table/encoded_row.h"
@@ -38,7 +39,7 @@ class UnnestOperator final : public RowOperator {
 }  // namespace
 
 std::unique_ptr<Operator> make_operator(const UnnestNode& node, Operator& next) {
-  return std::make_unique<UnnestOperator>(node, next);
+  return make_as<Operator, UnnestOperator>(node, next);
 }
 
 }  // namespace windowcli

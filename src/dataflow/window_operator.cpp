@@ -1,6 +1,7 @@
 #include "dataflow/window_operator.h"
 
 #include "aggregate/functions.h"
+#include "base/make_as.h"
 #include "base/ranges.h"
 #include "window/count_windows.h"
 #include "window/cumulating_windows.h"
@@ -264,22 +265,22 @@ std::unique_ptr<WindowOperator> WindowOperator::make(const WindowNode& node, con
   const bool every_result = wiring.listener.interest().results == Listener::Interest::Results::Every ||
                             (wiring.next != nullptr && wiring.next->subscription().every_change);
   if (node.rules.trigger.tree && (every_result || node.rules.table_needs_tree()))
-    return std::make_unique<TriggeredOperator>(node, wiring);
+    return make_as<WindowOperator, TriggeredOperator>(node, wiring);
   switch (node.rules.window.shape) {
-    case Shape::Session: return std::make_unique<WindowOperatorWith<SessionWindows>>(node, wiring);
+    case Shape::Session: return make_as<WindowOperator, WindowOperatorWith<SessionWindows>>(node, wiring);
     case Shape::TimeDifference:
-      return std::make_unique<WindowOperatorWith<TimeDifferenceWindows>>(node, wiring);
-    case Shape::Count: return std::make_unique<WindowOperatorWith<CountWindows>>(node, wiring);
-    case Shape::Lookback: return std::make_unique<WindowOperatorWith<LookbackWindows>>(node, wiring);
-    case Shape::Over: return std::make_unique<WindowOperatorWith<OverWindows>>(node, wiring);
+      return make_as<WindowOperator, WindowOperatorWith<TimeDifferenceWindows>>(node, wiring);
+    case Shape::Count: return make_as<WindowOperator, WindowOperatorWith<CountWindows>>(node, wiring);
+    case Shape::Lookback: return make_as<WindowOperator, WindowOperatorWith<LookbackWindows>>(node, wiring);
+    case Shape::Over: return make_as<WindowOperator, WindowOperatorWith<OverWindows>>(node, wiring);
     case Shape::Global:  // which always needs its tree
     case Shape::Grid: break;
   }
   if (node.rules.window.steps == WindowRule::Steps::Cumulating)
-    return std::make_unique<WindowOperatorWith<CumulatingWindows>>(node, wiring);
+    return make_as<WindowOperator, WindowOperatorWith<CumulatingWindows>>(node, wiring);
   if (!every_result && can_be_sliced(node))
-    return std::make_unique<WindowOperatorWith<SlicedWindows>>(node, wiring);
-  return std::make_unique<WindowOperatorWith<GridWindows>>(node, wiring);
+    return make_as<WindowOperator, WindowOperatorWith<SlicedWindows>>(node, wiring);
+  return make_as<WindowOperator, WindowOperatorWith<GridWindows>>(node, wiring);
 }
 
 }  // namespace windowcli

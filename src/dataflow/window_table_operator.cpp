@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "dataflow/nodes.h"
 #include "dataflow/row_operator.h"
 #include "window/grid_assigner.h"
@@ -33,7 +34,7 @@ class WindowTableOperator final : public RowOperator {
 }  // namespace
 
 std::unique_ptr<Operator> make_operator(const WindowTableNode& node, Operator& next) {
-  return std::make_unique<WindowTableOperator>(node, next);
+  return make_as<Operator, WindowTableOperator>(node, next);
 }
 
 }  // namespace windowcli

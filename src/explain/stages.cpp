@@ -55,7 +55,8 @@ std::optional<std::string> stage_sentence(const Legend& legend, size_t tap, cons
 
 Observer::Receivers RunWithoutRow::begin(const Plan& plan) {
   legend_ = plan.legend();
-  counts_.assign(legend_.stages.size(), {});
+  counts_.clear();
+  counts_.resize(legend_.stages.size());
   return {.listener = this};
 }
 

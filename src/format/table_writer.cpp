@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/error.h"
+#include "base/make_as.h"
 #include "base/number.h"
 #include "base/raw_vector.h"
 #include "base/short_copy.h"
@@ -295,11 +296,11 @@ std::string escape_markdown(std::string_view text) {
 
 std::unique_ptr<RowSink> make_table_writer(TableFormat format, Headings headings, ByteSink out,
                                            bool is_live) {
-  if (format == TableFormat::Csv) return std::make_unique<CsvWriter>(std::move(headings), std::move(out));
+  if (format == TableFormat::Csv) return make_as<RowSink, CsvWriter>(std::move(headings), std::move(out));
   if (format != TableFormat::Markdown)
-    return std::make_unique<JsonLinesWriter>(std::move(headings), std::move(out),
+    return make_as<RowSink, JsonLinesWriter>(std::move(headings), std::move(out),
                                              format == TableFormat::TypedJsonLines);
-  return std::make_unique<MarkdownWriter>(std::move(headings), std::move(out), is_live);
+  return make_as<RowSink, MarkdownWriter>(std::move(headings), std::move(out), is_live);
 }
 
 }  // namespace windowcli

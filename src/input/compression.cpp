@@ -3,6 +3,8 @@
 // `zstd --long=31` writes, and holds the rows of a live pipe back until it has 64 KiB.
 #include "input/compression.h"
 
+#include "base/make_as.h"
+
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
@@ -112,9 +114,9 @@ std::optional<Compression> compression_of(std::string_view head) {
 
 std::unique_ptr<ByteReader> decompress(Source& source, Compression compression) {
   if (compression == Compression::Gzip)
-    return std::make_unique<GzipReader>(source.read_from_start(), source.name());
+    return make_as<ByteReader, GzipReader>(source.read_from_start(), source.name());
   if (compression == Compression::Zstd)
-    return std::make_unique<ZstdReader>(source.read_from_start(), source.name());
+    return make_as<ByteReader, ZstdReader>(source.read_from_start(), source.name());
   return read_archive(source, compression);
 }
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "base/error.h"
+#include "base/make_as.h"
 #include "base/phrases.h"
 #include "input/converter.h"
 
@@ -112,7 +113,7 @@ std::optional<std::string> wide_encoding_of(std::string_view head) {
 
 std::unique_ptr<ByteReader> transcode(std::unique_ptr<ByteReader> input, const std::string& name,
                                       const std::string& encoding, std::string_view head) {
-  return std::make_unique<Transcoder>(std::move(input), name, encoding, iconv_name_of(encoding, head));
+  return make_as<ByteReader, Transcoder>(std::move(input), name, encoding, iconv_name_of(encoding, head));
 }
 
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }

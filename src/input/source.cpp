@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/make_as.h"
 #include "base/phrases.h"
 
 namespace windowcli {
@@ -34,7 +35,7 @@ Source::Source(File file, bool is_live)
 
 std::unique_ptr<ByteReader> Source::read_from_start() {
   rewind();
-  return std::make_unique<Reader>(*this);
+  return make_as<ByteReader, Reader>(*this);
 }
 
 void Source::check_not_shrunk() const {

@@ -57,7 +57,9 @@ void Plan::add_nodes_of_flags() {
                 .takes_records = true,
                 .assigns_windows = job_.join->kind == JoinShape::Kind::Window};
   for (const Side side : kSides) join.row_types[side].assign(inputs_[side]->binding_.record.size(), kText);
-  joined_graph_.nodes = {ScanNode{kLeft}, ScanNode{kRight}, join};
+  joined_graph_.nodes.clear();
+  for (const Side side : kSides) joined_graph_.nodes.emplace_back(ScanNode{side});
+  joined_graph_.nodes.emplace_back(join);
   if (!join.assigns_windows) return;
   const size_t width = join.row_types[kLeft].size() + join.row_types[kRight].size();
   ProjectNode bounds_first{

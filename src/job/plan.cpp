@@ -192,8 +192,10 @@ Graph Plan::graph() const {
   Graph graph{rules().watermark, binding_.partition ? std::optional(partitions_.size()) : std::nullopt,
               query != nullptr ? nodes_of(job_, timing_)
                                : std::vector<OperatorNode>{WindowNode{rules(), calls_, takes_retractions()}}};
-  if (results_ && needs_.reach != Needs::Reach::FirstWindow)
-    graph.nodes.insert(graph.nodes.end(), {results_->node, TapNode{0}});
+  if (results_ && needs_.reach != Needs::Reach::FirstWindow) {
+    graph.nodes.emplace_back(results_->node);
+    graph.nodes.emplace_back(TapNode{0});
+  }
   if (needs_.reach == Needs::Reach::End || (query == nullptr && needs_.reach == Needs::Reach::WindowResults))
     return graph;
 

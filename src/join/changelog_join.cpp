@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "join/context.h"
 
 namespace windowcli {
@@ -132,8 +133,8 @@ class GatedJoin final : public ChangelogJoin {
 }  // namespace
 
 std::unique_ptr<JoinStore> make_changelog_join(JoinContext& context) {
-  if (context.rule.eviction == JoinRule::Eviction::Never) return std::make_unique<ChangelogJoin>(context);
-  return std::make_unique<GatedJoin>(context);
+  if (context.rule.eviction == JoinRule::Eviction::Never) return make_as<JoinStore, ChangelogJoin>(context);
+  return make_as<JoinStore, GatedJoin>(context);
 }
 
 }  // namespace windowcli

@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "join/on_time_join.h"
 
 namespace windowcli {
@@ -162,7 +163,7 @@ class OnTimeIntervalJoin final : public OnTimeJoin {
 }  // namespace
 
 std::unique_ptr<OnTimeJoin> make_on_time_interval_join(JoinContext& context, JoinOutput& output) {
-  return std::make_unique<OnTimeIntervalJoin>(context, output);
+  return make_as<OnTimeJoin, OnTimeIntervalJoin>(context, output);
 }
 
 }  // namespace windowcli

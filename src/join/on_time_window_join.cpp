@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/make_as.h"
 #include "join/on_time_join.h"
 
 namespace windowcli {
@@ -84,7 +85,7 @@ class OnTimeWindowJoin final : public OnTimeJoin {
 }  // namespace
 
 std::unique_ptr<OnTimeJoin> make_on_time_window_join(JoinContext& context, JoinOutput& output) {
-  return std::make_unique<OnTimeWindowJoin>(context, output);
+  return make_as<OnTimeJoin, OnTimeWindowJoin>(context, output);
 }
 
 }  // namespace windowcli

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/make_as.h"
 #include "join/context.h"
 
 namespace windowcli {
@@ -113,7 +114,7 @@ class StreamTimeJoin final : public JoinStore {
 }  // namespace
 
 std::unique_ptr<JoinStore> make_stream_time_join(JoinContext& context) {
-  return std::make_unique<StreamTimeJoin>(context);
+  return make_as<JoinStore, StreamTimeJoin>(context);
 }
 
 }  // namespace windowcli

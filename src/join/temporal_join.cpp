@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "join/context.h"
 #include "join/key_timers.h"
 
@@ -91,7 +92,7 @@ class TemporalJoin final : public JoinStore {
 }  // namespace
 
 std::unique_ptr<JoinStore> make_temporal_join(JoinContext& context) {
-  return std::make_unique<TemporalJoin>(context);
+  return make_as<JoinStore, TemporalJoin>(context);
 }
 
 }  // namespace windowcli

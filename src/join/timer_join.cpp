@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "join/context.h"
 #include "join/key_timers.h"
 
@@ -76,7 +77,7 @@ class TimerJoin final : public JoinStore {
 }  // namespace
 
 std::unique_ptr<JoinStore> make_timer_join(JoinContext& context) {
-  return std::make_unique<TimerJoin>(context);
+  return make_as<JoinStore, TimerJoin>(context);
 }
 
 }  // namespace windowcli

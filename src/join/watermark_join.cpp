@@ -1,3 +1,4 @@
+#include "base/make_as.h"
 #include "join/context.h"
 
 namespace windowcli {
@@ -66,7 +67,7 @@ class WatermarkJoin final : public JoinStore {
 }  // namespace
 
 std::unique_ptr<JoinStore> make_watermark_join(JoinContext& context) {
-  return std::make_unique<WatermarkJoin>(context);
+  return make_as<JoinStore, WatermarkJoin>(context);
 }
 
 }  // namespace windowcli

@@ -1,6 +1,7 @@
 // The scene of a job with joins. It draws the first: its two sides stand where partitions otherwise do.
 #include <deque>
 
+#include "base/make_as.h"
 #include "base/phrases.h"
 #include "plot/scene_listener.h"
 #include "report/join_text.h"
@@ -255,7 +256,7 @@ class JoinScene final : public SceneListener, private JoinListener {
 }  // namespace
 
 std::unique_ptr<SceneListener> SceneListener::of_joins(Scene& scene, SceneWants wants) {
-  return std::make_unique<JoinScene>(scene, wants);
+  return make_as<SceneListener, JoinScene>(scene, wants);
 }
 
 }  // namespace windowcli

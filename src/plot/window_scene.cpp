@@ -1,6 +1,7 @@
 // The scene of a job with windows.
 #include <set>
 
+#include "base/make_as.h"
 #include "base/phrases.h"
 #include "plot/band_sample.h"
 #include "plot/scene_listener.h"
@@ -233,7 +234,7 @@ class WindowScene final : public SceneListener {
 }  // namespace
 
 std::unique_ptr<SceneListener> SceneListener::of_windows(const Plan& plan, Scene& scene, SceneWants wants) {
-  return std::make_unique<WindowScene>(plan, scene, wants);
+  return make_as<SceneListener, WindowScene>(plan, scene, wants);
 }
 
 }  // namespace windowcli

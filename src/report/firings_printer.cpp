@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/make_as.h"
 #include "base/sorter.h"
 #include "report/printers.h"
 #include "report/result_text.h"
@@ -53,7 +54,7 @@ class FiringsPrinter final : public BatchSink {
 }  // namespace
 
 std::unique_ptr<Sink> make_firings_printer(const Legend& legend, RowSink& rows) {
-  return std::make_unique<FiringsPrinter>(legend, rows);
+  return make_as<Sink, FiringsPrinter>(legend, rows);
 }
 
 }  // namespace windowcli

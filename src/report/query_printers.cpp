@@ -1,5 +1,6 @@
 #include <absl/container/flat_hash_map.h>
 
+#include "base/make_as.h"
 #include "base/sorter.h"
 #include "report/printers.h"
 #include "table/packed_row.h"
@@ -133,11 +134,11 @@ class QueryStreamPrinter final : public BatchSink {
 }  // namespace
 
 std::unique_ptr<Sink> make_query_table_printer(bool is_updating, bool leads_with_window, RowSink& rows) {
-  return std::make_unique<QueryTablePrinter>(is_updating, leads_with_window, rows);
+  return make_as<Sink, QueryTablePrinter>(is_updating, leads_with_window, rows);
 }
 
 std::unique_ptr<Sink> make_query_stream_printer(const Legend& legend, RowSink& rows) {
-  return std::make_unique<QueryStreamPrinter>(legend, rows);
+  return make_as<Sink, QueryStreamPrinter>(legend, rows);
 }
 
 }  // namespace windowcli

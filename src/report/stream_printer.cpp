@@ -1,5 +1,6 @@
 #include <absl/container/flat_hash_map.h>
 
+#include "base/make_as.h"
 #include "base/prefetch.h"
 #include "report/printers.h"
 #include "report/result_text.h"
@@ -170,7 +171,7 @@ class StreamPrinter final : public BatchSink {
 }  // namespace
 
 std::unique_ptr<Sink> make_stream_printer(const Legend& legend, RowSink& rows) {
-  return std::make_unique<StreamPrinter>(legend, rows);
+  return make_as<Sink, StreamPrinter>(legend, rows);
 }
 
 }  // namespace windowcli

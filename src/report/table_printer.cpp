@@ -1,5 +1,6 @@
 #include <absl/container/flat_hash_map.h>
 
+#include "base/make_as.h"
 #include "base/queued_sorter.h"
 #include "report/printers.h"
 #include "report/result_text.h"
@@ -72,11 +73,11 @@ class TablePrinter final : public Sink {
 }  // namespace
 
 std::unique_ptr<Sink> make_table_printer(const Legend& legend, RowSink& rows, bool has_spare_thread) {
-  return std::make_unique<TablePrinter>(legend, TablePrinter::Shows::Values, rows, has_spare_thread);
+  return make_as<Sink, TablePrinter>(legend, TablePrinter::Shows::Values, rows, has_spare_thread);
 }
 
 std::unique_ptr<Sink> make_records_printer(const Legend& legend, RowSink& rows) {
-  return std::make_unique<TablePrinter>(legend, TablePrinter::Shows::Records, rows, false);
+  return make_as<Sink, TablePrinter>(legend, TablePrinter::Shows::Records, rows, false);
 }
 
 }  // namespace windowcli

@@ -1,6 +1,5 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
-
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,7 +26,10 @@ class ClosingLine : public doctest::ConsoleReporter {
 
 // Runs each test case in a process of its own, as many at a time as there are cores. Only failures are shown.
 int run_in_parallel() {
-  const auto count = static_cast<int>(doctest::detail::getRegisteredTests().size());
+  int count = 0;
+  int skipped = 0;
+  for (const doctest::detail::TestCase& test : doctest::detail::getRegisteredTests())
+    ++(test.m_skip ? skipped : count);
   windowcli::testing::announce_seed();
   int passed = 0;
   unsigned running = 0;
@@ -47,6 +49,7 @@ int run_in_parallel() {
     return context.run();
   }
   while (running > 0) wait_for_one();
+  if (skipped > 0) std::cout << "THOROUGH=1 runs " << skipped << " more, and eight times the random inputs\n";
   std::cout << passed << " passed, " << count - passed << " failed\n";
   return passed == count ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -8,18 +8,10 @@
 // Seeded properties. The draws are rapidcheck's, so a failing input shrinks; only one file includes it.
 namespace windowcli::testing {
 
-#ifdef WINDOWCLI_SANITIZED
-inline constexpr bool kIsSanitized = true;
-#else
-inline constexpr bool kIsSanitized = false;
-#endif
-// Under a sanitizer, each input takes ten times as long.
-inline constexpr int kInputsForEachTried = kIsSanitized ? 8 : 1;
-
+// Whether THOROUGH=1 is in the environment. If not, a property tries an eighth of its inputs.
+bool is_thorough();
 // Of something that a property must meet so often among all its inputs: how often among those that are tried.
-constexpr int among_tried(int times) {
-  return kInputsForEachTried == 1 ? times : times / kInputsForEachTried / 2;
-}
+int among_tried(int times);
 
 // From `low` through `high`.
 int64_t draw(int64_t low, int64_t high);

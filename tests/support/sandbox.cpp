@@ -1,5 +1,3 @@
-#include "support/sandbox.h"
-
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 #include <spawn.h>
@@ -11,6 +9,7 @@
 
 #include "cases/page.h"
 #include "cli/command.h"
+#include "support/sandbox.h"
 
 namespace windowcli::testing {
 
@@ -33,6 +32,11 @@ Sandbox::~Sandbox() {
 
 void Sandbox::write(const std::string& name, std::string_view content) const {
   write_file(path(name), content);
+}
+
+void Sandbox::write_distinct_keys(const std::string& name, int rows) const {
+  shell(fmt::format(R"({{ echo event_time,key; seq {} | awk '{{ print $1 ",key number " $1 }}'; }} >{})",
+                    rows, name));
 }
 
 std::string Sandbox::read(const std::string& name) const { return read_file(path(name)); }

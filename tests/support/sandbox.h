@@ -24,6 +24,8 @@ class Sandbox {
 
   std::string path(const std::string& name) const { return folder_ + '/' + name; }
   void write(const std::string& name, std::string_view content) const;
+  // A table of event_time and key, in which no two rows share either.
+  void write_distinct_keys(const std::string& name, int rows) const;
   std::string read(const std::string& name) const;
 
   // A shell script, in which `windowcli` is the real binary and $ROOT is the top of the project.
