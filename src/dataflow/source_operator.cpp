@@ -60,7 +60,7 @@ void SourceOperator::take(const Block& block, size_t begin, size_t end) {
   for (size_t row = begin; row < end;) {
     if (stamp_ != block.stamps[row]) advance_processing_time(block.stamps[row], block.arrival(row));
     size_t taken = row;
-    if (row >= next_scan && row < recent_end) {
+    if (row >= next_scan && row + 1 < recent_end) {
       taken = take_recent_rows(block, row, recent_end);
       if (taken - row < kShortestUsefulScan) next_scan = taken + kRowsAfterShortScan;
     }

@@ -177,11 +177,14 @@ Format::Cut TextTableFormat::cut(std::string_view lines, bool is_all) {
   return {lines.size()};
 }
 
-// As on GitHub, a row may have outer bars of its own, and the cells that it lacks are empty.
+// As on GitHub, a row may have outer bars of its own, and the cells that it lacks are empty. But a short
+// row that opens with a bar and does not close with one is more likely the end of a file that was cut.
 void TextTableFormat::fit_markdown_row(std::string_view line, std::vector<std::string_view>& row,
                                        Arena& arena) const {
   if (!drawing_.has_outer_bars && row.size() > drawing_.columns && row[0].empty()) row.erase(row.begin());
-  if (row.size() < header.size() && contains(line, '|')) row.resize(header.size(), line.substr(0, 0));
+  const bool is_cut_off = trim(line).starts_with('|') && !trim(line).ends_with('|');
+  if (row.size() < header.size() && contains(line, '|') && !is_cut_off)
+    row.resize(header.size(), line.substr(0, 0));
   for (std::string_view& cell : row) {
     if (cell.find_first_of("\\&<") != std::string_view::npos) cell = arena.copy(unescape_markdown(cell));
   }

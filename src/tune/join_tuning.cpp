@@ -179,7 +179,7 @@ class JoinTuner {
     if (!all_of(zero_.joins, follows_watermark)) safe.without_outliers.reset();
     if (safe.holdout.value < exact || tuning_.allowed > 0)
       safe.holdout.lost = run_at(safe.holdout.value).losses_after(safe.holdout.earlier_rows);
-    if (!emits_before_the_end(safe.value))
+    if (tuning_.rows > 0 && !emits_before_the_end(safe.value))
       safe.output = emits_before_the_end(0) ? SafeValue::Output::NoneSoLong : SafeValue::Output::None;
     return safe;
   }

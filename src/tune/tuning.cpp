@@ -92,7 +92,7 @@ class Tuner {
       SafetyWatch watch(holdout.earlier_rows);
       const Metrics metrics = replay(trial, &watch);
       if (holdout.value == safe.value) holdout.lost = watch.later_drops();
-      if (watch.saw_results_before_the_end(metrics)) return;
+      if (tuning_.rows == 0 || watch.saw_results_before_the_end(metrics)) return;
       SafetyWatch at_zero(0);
       const bool can_emit = at_zero.saw_results_before_the_end(recording_.replay(rules, at_zero));
       safe.output = can_emit ? SafeValue::Output::NoneSoLong : SafeValue::Output::None;

@@ -24,6 +24,7 @@ class Intended:
     refusal: str = ""  # only if the release exits 2, with this in its message
     shows: str = ""  # only if the working tree prints or writes this
     grows: bool = False  # words may be added, if all of the release's are still there in their order
+    reorders: bool = False  # the same lines may come in another order
 
 
 INTENDED = [
@@ -59,6 +60,16 @@ def without_growth(part: str, old: Outcome, new: Outcome) -> Outcome:
     }
 
 
+def without_reordering(part: str, old: Outcome, new: Outcome) -> Outcome:
+    return new | {
+        name: text
+        for name, text in old.items()
+        if re.fullmatch(part, name)
+        and sorted(text.splitlines()) == sorted(new.get(name, "").splitlines())
+        and text
+    }
+
+
 def allow_for(command: str, old: Outcome, new: Outcome) -> tuple[Outcome, Outcome, list[str]]:
     """Both outcomes less their intended differences, and the reasons of the entries that were used."""
     used = []
@@ -74,6 +85,8 @@ def allow_for(command: str, old: Outcome, new: Outcome) -> tuple[Outcome, Outcom
         rest = without(entry.old, entry.part, old), without(entry.new, entry.part, new)
         if entry.grows:
             rest = rest[0], without_growth(entry.part, *rest)
+        if entry.reorders:
+            rest = rest[0], without_reordering(entry.part, *rest)
         if rest != (old, new):
             used.append(entry.reason)
         old, new = rest

@@ -74,7 +74,8 @@ def diff(old: Outcome, new: Outcome) -> str:
 
 def judge(options: argparse.Namespace, number: int) -> Verdict:
     case = random_case(options.seed, number)
-    line = shlex.join(case.args)
+    # An intended difference may depend on the kind of input, which a pipe does not name.
+    line = shlex.join([*case.args[:1], *([case.piped] if case.piped else []), *case.args[1:]])
     if not re.search(options.only, line):
         return Verdict("", "", {}, [], "")
     with tempfile.TemporaryDirectory() as scratch:
