@@ -49,17 +49,18 @@ JsonShape json_shape_of(std::string_view head) {
   if (!is_array && !head.starts_with('{')) return JsonShape::AsItIs;
   if (is_array && !contains(head, '\n') && head.size() > 1) return JsonShape::SharingLines;
 
-  bool is_spread = is_array || head == "{";
-  for (JsonNesting nesting; !head.empty();) {
+  bool is_spread = is_array || trim(head.substr(0, head.find('\n'))) == "{";
+  bool goes_on = false;  // the last line continues an object
+  JsonNesting nesting;
+  while (!head.empty()) {
     const std::string_view line = take_line(head);
-    if (nesting.depth > 0 && !is_spread) {
-      // Otherwise the line above is a broken row of JSON Lines, which can be skipped by itself.
-      is_spread = !nesting.is_in_string && !line.empty() && contains(" \t\"}", line[0]);
-      if (!is_spread) nesting = {};
-    }
+    goes_on = nesting.depth > 0 && !nesting.is_in_string && !line.empty() && contains(" \t\"}", line[0]);
+    // An object that breaks off is a torn row of JSON Lines, which can be skipped by itself.
+    if (!goes_on && !is_spread) nesting = {};
     if (nesting.follow_line(line) > 1) return JsonShape::SharingLines;
+    is_spread |= goes_on && nesting.depth == 0;
   }
-  return is_spread ? JsonShape::Spread : JsonShape::AsItIs;
+  return is_spread || (goes_on && !nesting.is_in_string) ? JsonShape::Spread : JsonShape::AsItIs;
 }
 
 class ObjectPerLine final : public Converter {
