@@ -40,8 +40,7 @@ void portable_mark(std::string_view text, std::array<char, 3> bytes, ByteMarks* 
   }
 }
 
-// Compiled again for each set of instructions.
-[[gnu::always_inline]] inline size_t locate_bit_by_bit(std::span<const uint64_t> bits, uint32_t* out) {
+size_t portable_locate(std::span<const uint64_t> bits, uint32_t* out) {
   size_t count = 0;
   for (size_t word = 0; word < bits.size(); ++word) {
     uint64_t found = bits[word];
@@ -57,8 +56,6 @@ void portable_mark(std::string_view text, std::array<char, 3> bytes, ByteMarks* 
   }
   return count;
 }
-
-size_t portable_locate(std::span<const uint64_t> bits, uint32_t* out) { return locate_bit_by_bit(bits, out); }
 
 constexpr size_t kMostDigits = 16;
 
@@ -116,10 +113,29 @@ WINDOWCLI_AVX2 void avx2_mark(std::string_view text, std::array<char, 3> bytes, 
   clear_marks_past_end(text, out);
 }
 
+// For each byte, the positions of its set bits, a byte each.
+constexpr std::array<uint64_t, 256> kSetBits = [] {
+  std::array<uint64_t, 256> table{};
+  for (unsigned byte = 1; byte < table.size(); ++byte)
+    table[byte] = table[byte & (byte - 1)] << 8 | static_cast<unsigned>(std::countr_zero(byte));
+  return table;
+}();
+
 WINDOWCLI_AVX2 size_t avx2_locate(std::span<const uint64_t> bits, uint32_t* out) {
-  const size_t count = locate_bit_by_bit(bits, out);
+  uint32_t* next = out;
+  __m256i start = _mm256_setzero_si256();
+  for (const uint64_t& word : bits) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof word; ++i) {
+      const unsigned byte = reinterpret_cast<const uint8_t*>(&word)[i];
+      const __m256i found = _mm256_cvtepu8_epi32(_mm_loadu_si64(&kSetBits[byte]));
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(next), found | start);
+      next += _mm_popcnt_u32(byte);
+      start += _mm256_set1_epi32(8);
+    }
+  }
   _mm256_zeroupper();
-  return count;
+  return next - out;
 }
 
 WINDOWCLI_AVX2 __m256i load_pair(const void* low, const void* high) {

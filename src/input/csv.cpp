@@ -143,9 +143,11 @@ size_t whole_records(std::string_view lines, bool is_quoted, char delimiter) {
   return whole;
 }
 
-// Whether every so many ends is a line's, and no line is blank.
-bool has_full_rows(const char* text, std::span<const uint32_t> ends, size_t width, char delimiter,
-                   bool has_quotes) {
+enum class LineEnds { Irregular, Plain, SomeWithReturn };
+
+// They are regular if every so many ends is a line's, and no line is blank.
+LineEnds check_line_ends(const char* text, std::span<const uint32_t> ends, size_t width, char delimiter,
+                         bool has_quotes) {
   std::array<bool, 256> blanks{};
   for (const char c : {' ', '\t', '\n', '\v', '\f', '\r', kQuote, delimiter})
     blanks[static_cast<unsigned char>(c)] = true;
@@ -153,13 +155,15 @@ bool has_full_rows(const char* text, std::span<const uint32_t> ends, size_t widt
   // One byte nearly always shows that a row is not blank. With one column, a row may have no second.
   const size_t telling_byte = has_quotes && width > 1 ? 1 : 0;
   const char* begin = text;
+  bool has_returns = false;
   for (size_t at = width - 1; at < ends.size(); at += width) {
     const char* end = text + ends[at];
     if (*end != '\n' || (is_blank(begin[telling_byte]) && std::all_of(begin, end, is_blank))) [[unlikely]]
-      return false;
+      return LineEnds::Irregular;
+    has_returns |= end[-1] == '\r';
     begin = end + 1;
   }
-  return true;
+  return has_returns ? LineEnds::SomeWithReturn : LineEnds::Plain;
 }
 
 }  // namespace
@@ -225,8 +229,8 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
   const std::optional<CellEnds> found = find_cell_ends(chunk.text, delimiter_, kQuote);
   if (!found || found->positions.size() != rows * width) return false;
   const std::span<const uint32_t> ends = found->positions;
-  if (!has_full_rows(text, ends, width, delimiter_, found->has_quotes)) return false;
-  const bool has_returns = contains(chunk.text, '\r');
+  const LineEnds line_ends = check_line_ends(text, ends, width, delimiter_, found->has_quotes);
+  if (line_ends == LineEnds::Irregular) return false;
 
   cells.lines.resize(rows);
   std::iota(cells.lines.begin(), cells.lines.end(), chunk.first_line);
@@ -242,7 +246,7 @@ bool CsvFormat::split_plain(const Chunk& chunk, std::span<const size_t> wanted, 
 #pragma GCC unroll 4
     for (; cell != column.data() + rows; at += width)
       *cell++ = {text + ends[at - 1] + 1, ends[at] - ends[at - 1] - 1};
-    if (wanted[i] + 1 == width && has_returns) {
+    if (wanted[i] + 1 == width && line_ends == LineEnds::SomeWithReturn) {
       std::transform(column.begin(), column.end(), column.begin(), without_return);
     }
     if (!found->has_quotes) continue;

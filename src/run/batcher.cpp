@@ -1,7 +1,5 @@
 #include "run/batcher.h"
 
-#include <numeric>
-
 #include "window/context.h"
 
 namespace windowcli {
@@ -66,11 +64,21 @@ void Batcher::keep_partitions_in_order(Block& block) {
 void Batcher::check_order(const Block& block) {
   const Ticks& stamps = block.stamps;
   if (stamps.empty()) return;
-  if (!trusts_order_ && (stamps[0] < last_stamp_ || !std::is_sorted(stamps.begin(), stamps.end())))
-    throw OutOfOrder();
+  // With no branch and no comparison, so that it is vectorised. A sign is that of the step, had it not
+  // overflowed.
+  Tick all_bits = stamps[0];
+  Tick signs = 0;
+  for (size_t row = 1; row < stamps.size(); ++row) {
+    const Tick stamp = stamps[row];
+    const Tick before = stamps[row - 1];
+    const auto step = static_cast<Tick>(static_cast<uint64_t>(stamp) - static_cast<uint64_t>(before));
+    all_bits |= stamp;
+    signs |= step ^ ((stamp ^ before) & (step ^ stamp));
+  }
+  const bool steps_back = signs < 0 || stamps[0] < last_stamp_;
+  if (!trusts_order_ && steps_back) throw OutOfOrder();
   last_stamp_ = stamps.back();
-  if (!arrivals_.has_odd_stamps)
-    arrivals_.has_odd_stamps = std::reduce(stamps.begin(), stamps.end(), Tick{0}, std::bit_or()) % 2 != 0;
+  arrivals_.has_odd_stamps |= all_bits % 2 != 0;
 }
 
 bool Batcher::stamps_equal_times(const Block& block) const {

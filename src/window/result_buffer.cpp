@@ -33,17 +33,14 @@ void ResultBuffer::append(RowKind kind, const Window& window, std::span<const Ke
   } else {
     for (Column& column : *columns_) column.push_nulls(results.size());
   }
-  const size_t first = block.size();
-  block.kinds.resize(first + results.size(), kind);
-  block.windows.resize(block.size(), window);
-  block.keys.resize(block.size());
-  block.result_keys.resize(block.size());
-  std::string_view* texts = &block.keys[first];
-  ResultKey* ids = &block.result_keys[first];
   for (size_t i = 0; i < results.size(); ++i) {
     if (i + kAhead < results.size()) keys_.prefetch(results[i + kAhead].key);
-    texts[i] = keys_.copy_of(results[i].key, block.arena);
-    ids[i] = {uint64_t{partition_} << 32 | results[i].key, results[i].slot};
+    const auto [key, slot] = results[i];
+    block.kinds.push_back(kind);
+    block.windows.push_back(window);
+    const std::string_view text = keys_.copy_of(key, block.arena);
+    block.keys.emplace_back(text.data(), text.size());
+    block.result_keys.push_back({uint64_t{partition_} << 32 | key, slot});
   }
 }
 
