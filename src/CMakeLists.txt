@@ -86,8 +86,7 @@ add_layer(base HOT arena number sorter spool text
                     Threads::Threads)
 add_layer(time USES base HOT date_time *pattern time_scale timer_wheel zone LIBRARIES absl::time)
 add_layer(table USES time HOT *)
-add_layer(input USES table HOT byte_scan column_reader* csv encoding format json_lines json_patterns
-          text_table types_line
+add_layer(input USES table HOT byte_scan column_reader* csv encoding format json_lines json_patterns text_table types_line
           LIBRARIES simdjson::simdjson dependency::fccp dependency::archive dependency::zlib dependency::zstd
                     dependency::iconv)
 add_layer(expr USES table HOT arithmetic cast dates json lift logic math patterns strings

@@ -5,11 +5,11 @@ set(collector_flags "")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These passes are a quarter of the hot unit's time, and gain the benchmark a few percent at most.
-  list(APPEND hot_flags -fno-crossjumping -fno-devirtualize-speculatively -fno-gcse -fno-inline-functions -fno-ipa-cp
-       -fno-ipa-icf -fno-ipa-modref -fno-ipa-pure-const -fno-ipa-reference -fno-ipa-sra -fno-partial-inlining
-       -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-tree-pta -fno-tree-slp-vectorize
-       -fno-tree-tail-merge -fno-cprop-registers -fno-cse-follow-jumps -fno-dse -fno-isolate-erroneous-paths-dereference
-       -fno-optimize-strlen -fno-ssa-backprop -fno-tree-sink -fno-tree-slsr)
+  list(APPEND hot_flags -fno-cprop-registers -fno-crossjumping -fno-cse-follow-jumps -fno-devirtualize-speculatively
+       -fno-dse -fno-gcse -fno-inline-functions -fno-ipa-cp -fno-ipa-icf -fno-ipa-modref -fno-ipa-pure-const
+       -fno-ipa-reference -fno-ipa-sra -fno-isolate-erroneous-paths-dereference -fno-optimize-strlen
+       -fno-partial-inlining -fno-rerun-cse-after-loop -fno-schedule-insns2 -fno-ssa-backprop -fno-tree-pta
+       -fno-tree-sink -fno-tree-slp-vectorize -fno-tree-slsr -fno-tree-tail-merge)
   # Likewise an eighth of the cold unit's, most of whose functions are a line of the standard library.
   list(APPEND cold_flags -fno-combine-stack-adjustments -fno-compare-elim -fno-cprop-registers -fno-dce
        -fno-forward-propagate -fno-ipa-profile -fno-ipa-pure-const -fno-ipa-reference -fno-reorder-blocks

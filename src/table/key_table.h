@@ -49,9 +49,9 @@ class KeyTable {
   std::string_view copy_of(KeyId key, Arena& arena) const {
     const Entry entry = entries_[key];
     if (entry.code == kLongKey) return arena.copy(long_texts_[entry.size]);
-    return {
-        static_cast<char*>(std::memcpy(arena.allocate(sizeof entry.code), &entry.code, sizeof entry.code)),
-        entry.size};
+    char* copy = arena.allocate(sizeof entry.code);
+    std::memcpy(copy, &entry.code, sizeof entry.code);
+    return {copy, entry.size};
   }
   // With many keys, a loop waits for memory unless it asks this far ahead.
   static constexpr ptrdiff_t kLookAhead = 16;

@@ -1,8 +1,8 @@
+#include "support/property.h"
+
 #include <rapidcheck.h>
 
 #include <cstdlib>
-
-#include "support/property.h"
 
 namespace windowcli::testing {
 

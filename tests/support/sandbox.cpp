@@ -1,3 +1,5 @@
+#include "support/sandbox.h"
+
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 #include <spawn.h>
@@ -9,7 +11,6 @@
 
 #include "cases/page.h"
 #include "cli/command.h"
-#include "support/sandbox.h"
 
 namespace windowcli::testing {
 
