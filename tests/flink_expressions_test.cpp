@@ -23,7 +23,7 @@ std::string flink_answer(const std::string& sql, const Zone& zone,
   Arena arena;
   Frame frame{1, columns, arena};
   const std::function<Expression(const std::string&)> compiled = [&](const std::string& text) {
-    const ColumnLookup lookup = [&](const Node& name) {
+    const auto lookup = [&](const Node& name) {
       columns.push_back(compiled(row.at(name.text)).evaluate(frame));
       return column_expression(columns.back()->type(), columns.size() - 1);
     };
