@@ -38,7 +38,7 @@ void fuzz_dialect(const std::vector<std::string_view>& lines, Dialect dialect) {
   const NodePtr node = UserFunctions({lines.begin() + 1, lines.end()}, dialect)
                            .expand(parse_expression("--where", std::string(lines[0]), 0, dialect));
   if (node->size > 2000) return;
-  const ColumnLookup lookup = [&](const Node& column) {
+  const auto lookup = [&](const Node& column) {
     const size_t position =
         column.text.empty() ? 0 : static_cast<unsigned char>(column.text[0] - 'a') % columns.size();
     return column_expression(columns[position]->type(), position);
