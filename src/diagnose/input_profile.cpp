@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/ranges.h"
 #include "diagnose/epoch.h"
+#include "input/spelling.h"
 #include "job/join_settings.h"
 
 namespace windowcli {
@@ -16,12 +16,6 @@ double median_of_first(const Ticks& values) {
 }
 
 double nearest_power_of_ten(double ratio) { return std::pow(10.0, std::round(std::log10(ratio))); }
-
-std::string column_as_sql(const std::string& name) {
-  const bool is_word = !name.empty() && !is_digit(name[0]) &&
-                       all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
-  return is_word ? name : '`' + replace_all(name, "`", "``") + '`';
-}
 
 std::optional<std::string> plain_key_of(const Plan& plan) {
   const Binding& binding = plan.binding();

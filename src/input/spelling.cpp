@@ -114,6 +114,12 @@ TextLoss loss_as_number(std::string_view cell) {
   return cell.find_first_of("+eE") == std::string_view::npos ? TextLoss::Nothing : TextLoss::Notation;
 }
 
+std::string column_as_sql(std::string_view name) {
+  const bool is_word = !name.empty() && !is_digit(name[0]) &&
+                       all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+  return is_word ? std::string(name) : '`' + replace_all(name, "`", "``") + '`';
+}
+
 std::optional<std::string> expression_without_unit(std::string_view column, std::string_view cell) {
   constexpr size_t kLongestUnit = 10;
   const std::string_view whole = trim_all_spaces(cell);
@@ -127,9 +133,7 @@ std::optional<std::string> expression_without_unit(std::string_view column, std:
       (!with_point && !read_number(amount, ',')))
     return std::nullopt;
 
-  const bool is_word = !column.empty() && !is_digit(column[0]) &&
-                       all_of(column, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
-  std::string text = is_word ? std::string(column) : '`' + replace_all(column, "`", "``") + '`';
+  std::string text = column_as_sql(column);
   const auto replace = [&](std::string_view from, std::string_view to) {
     text = fmt::format("replace({}, '{}', '{}')", text, from, to);
   };

@@ -56,6 +56,8 @@ enum class TextLoss {
 };
 TextLoss loss_as_number(std::string_view cell);
 
+// In backquotes, unless it is one word.
+std::string column_as_sql(std::string_view name);
 // For a number with a unit, such as 9.5 °C or $12: the expression that gives the numbers of its column.
 std::optional<std::string> expression_without_unit(std::string_view column, std::string_view cell);
 
