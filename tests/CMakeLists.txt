@@ -5,7 +5,7 @@ if(lacking)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp twin/*.cpp)
-# Two units that take about as long. The first has all that includes the product's inner headers or a library's.
+# Two units that take about as long. The first has the tests that include most of the product's own headers.
 file(GLOB inner support/*.cpp command_line_test.cpp dataflow_test.cpp declared_types_test.cpp fast_paths_test.cpp
      flink_expressions_test.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP outer)

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 // The searches of <algorithm>, over a whole range. Those of the standard library, std::ranges' too, take four
-// times as long to compile, and there are nearly two hundred uses.
+// times as long to compile, and there are over 150 uses.
 namespace windowcli {
 
 template <class Range, class Test>
